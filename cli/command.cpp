@@ -1,0 +1,21 @@
+#include "cli/command.h"
+
+#include "core/limits.h"
+
+namespace limn::cli {
+
+Commands all_commands() {
+  Commands commands;
+  return commands;
+}
+
+Params all_params(Command& command, CommonOptions& common) {
+  Params params = command.params();
+  add_group(params, "Running",
+            {whole_number("threads", common.threads, {1, limits::threads},
+                          "Threads to use. Default: the CPUs that the process may use."),
+             flag("quiet", common.quiet, "Show no progress and no warnings. Errors and results still appear.")});
+  return params;
+}
+
+}  // namespace limn::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "core/io/image.h"
+
+namespace limn::io {
+
+struct OcioView {
+  std::string config, display, view, input_space;  ///< Empty for $OCIO, and for the config's defaults.
+};
+
+/// Transforms rows of red, green and blue in place. Any thread may call it.
+using ColorTransform = std::function<void(const std::array<float*, 3>& rgb, int count)>;
+
+/// What limn needs of OpenImageIO. It lives in a module, because loading its 260 libraries takes longer than a
+/// whole frame does in the fast lane. Failures are std::runtime_error.
+class GeneralRoute {
+ public:
+  using Contents = std::function<std::shared_ptr<const std::string>()>;
+
+  virtual ~GeneralRoute() = default;
+  /// `format` is a format's name or extension.
+  virtual std::unique_ptr<ImageReader> open(const std::string& path, const std::string& format,
+                                            const Contents& contents) const = 0;
+  virtual std::string encode(const Encoding& encoding, const OutputPart& part) const = 0;
+  virtual ColorTransform display_transform(const OcioView& view) const = 0;
+  /// The coverage of one line of UTF-8 text, by rows, cut off at the width.
+  virtual std::vector<float> draw_text(const std::string& text, int width, int height) const = 0;
+};
+
+/// Loads the module on first use. Throws a file Error if it cannot.
+const GeneralRoute& general_route();
+
+}  // namespace limn::io
+
+/// The module's one export.
+extern "C" const limn::io::GeneralRoute* limn_general_route(int threads);

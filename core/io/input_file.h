@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "core/io/descriptor.h"
+
+namespace limn::io {
+
+/// Bytes that any thread can read at any offset. A pipe, or "-", is read to its end once and kept, so that it can be
+/// opened again. Failures are std::system_error.
+class InputFile {
+ public:
+  explicit InputFile(std::filesystem::path path);
+  static InputFile in_memory(std::string bytes);
+
+  const std::filesystem::path& path() const { return path_; }
+  std::uint64_t size() const { return size_; }
+  /// Returns fewer than `count` only at the end of the file.
+  std::size_t read_at(void* out, std::size_t count, std::uint64_t offset) const;
+  std::shared_ptr<const std::string> contents() const;
+
+ private:
+  InputFile() = default;
+
+  std::filesystem::path path_;
+  Descriptor descriptor_;
+  std::shared_ptr<const std::string> memory_;
+  std::uint64_t size_ = 0;
+};
+
+/// A whole small file. Throws a file Error if it cannot be read or holds more than `limit` bytes.
+std::string read_file(const std::filesystem::path& path, std::int64_t limit);
+
+}  // namespace limn::io

@@ -1,0 +1,87 @@
+// The module's entry point, with the two small services that are neither reading nor writing.
+#include <OpenImageIO/color.h>
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imagebufalgo.h>
+#include <OpenImageIO/strutil.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "core/io/general_route.h"
+#include "core/io/oiio/reader.h"
+#include "core/io/oiio/writer.h"
+
+namespace limn::io::oiio {
+namespace {
+
+std::string choose(const std::string& given, const char* fallback, const std::vector<std::string>& known,
+                   const char* flag) {
+  if (given.empty()) return fallback != nullptr ? fallback : "";
+  const auto found = std::find_if(known.begin(), known.end(),
+                                  [&](const std::string& name) { return OIIO::Strutil::iequals(name, given); });
+  if (found != known.end()) return *found;
+  throw std::runtime_error(std::string(flag) + ": the config has no '" + given + "'; it has " +
+                           OIIO::Strutil::join(known, ", "));
+}
+
+class Module final : public GeneralRoute {
+ public:
+  explicit Module(int threads) {
+    OIIO::attribute("threads", threads);
+    OIIO::attribute("exr_threads", threads > 1 ? threads : -1);
+    OIIO::attribute("try_all_readers", 0);
+  }
+
+  std::unique_ptr<ImageReader> open(const std::string& path, const std::string& format,
+                                    const Contents& contents) const override {
+    return oiio::open(path, format, contents);
+  }
+
+  std::string encode(const Encoding& encoding, const OutputPart& part) const override {
+    return oiio::encode(encoding, part);
+  }
+
+  ColorTransform display_transform(const OcioView& request) const override {
+    if (!OIIO::Filesystem::exists(request.config) && !request.config.starts_with("ocio://")) {
+      throw std::runtime_error("--ocio-config: " + request.config + " does not exist");
+    }
+    OIIO::ColorConfig config(request.config);
+    if (config.has_error() || config.getNumDisplays() == 0) {
+      throw std::runtime_error("--ocio-config: " + request.config + " is not a usable config: " + config.geterror());
+    }
+    const std::string display =
+        choose(request.display, config.getDefaultDisplayName(), config.getDisplayNames(), "--ocio-display");
+    const std::string view =
+        choose(request.view, config.getDefaultViewName(display), config.getViewNames(display), "--ocio-view");
+    std::vector<std::string> spaces = config.getColorSpaceNames();
+    for (const std::string& role : config.getRoles()) spaces.push_back(role);
+    const std::string input = choose(request.input_space, "scene_linear", spaces, "--input-colorspace");
+    const OIIO::ColorProcessorHandle processor = config.createDisplayTransform(display, view, input);
+    if (!processor) throw std::runtime_error("--ocio-view: " + config.geterror());
+    return [processor](const std::array<float*, 3>& rgb, int count) {
+      std::vector<float> pixels(std::size_t{3} * count);
+      for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = rgb[i % 3][i / 3];
+      constexpr OIIO::stride_t sample = sizeof(float);
+      processor->apply(pixels.data(), count, 1, 3, sample, 3 * sample, 3 * sample * count);
+      for (std::size_t i = 0; i < pixels.size(); ++i) rgb[i % 3][i / 3] = pixels[i];
+    };
+  }
+
+  std::vector<float> draw_text(const std::string& text, int width, int height) const override {
+    std::vector<float> coverage(static_cast<std::size_t>(width) * height);
+    OIIO::ImageBuf canvas(OIIO::ImageSpec(width, height, 1, OIIO::TypeFloat), coverage.data());
+    if (!text.empty() &&
+        !OIIO::ImageBufAlgo::render_text(canvas, 0, height * 3 / 4, text, height * 2 / 3, "DejaVuSans", 1.0f)) {
+      throw std::runtime_error("labels need the DejaVu Sans font (Debian's fonts-dejavu-core): " + canvas.geterror());
+    }
+    return coverage;
+  }
+};
+
+}  // namespace
+}  // namespace limn::io::oiio
+
+__attribute__((visibility("default"))) const limn::io::GeneralRoute* limn_general_route(int threads) {
+  static const limn::io::oiio::Module module(threads);
+  return &module;
+}

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/plane.h"
+
+namespace limn::kernels {
+
+/// The sRGB curve and its inverse, in place. Both carry on above 1, and are linear below 0.
+void encode_srgb(float* row, int count);
+void decode_srgb(float* row, int count);
+
+/// row / alpha, and 0 where alpha is not positive.
+void divide_by_alpha(float* row, const float* alpha, int count);
+
+/// Turns premultiplied colour into straight colour that a display format can hold, sRGB-encoding it if `encode`.
+/// Where `lit` (which may be null) is not 0, or colour exceeds alpha, the pixel is light over transparency: its
+/// premultiplied colour is encoded and alpha is raised to carry it, so that it is as bright over black as it was.
+void straighten(const RgbaRow& pixels, const float* lit, bool encode, int count);
+
+/// Replaces each NaN or infinity by the mean of its nearest finite neighbours, and returns how many there were.
+std::int64_t replace_non_finite(Plane& plane);
+
+}  // namespace limn::kernels

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "kernels/resample.h"
+
+namespace limn::kernels {
+
+/// An image that may be stored smaller than it is drawn.
+struct SoftImage {
+  Plane plane;
+  Box limits;
+  Mapping from_pixels;  ///< Where full-size pixels lie in `plane`.
+  Filter filter = Filter::bilinear;
+
+  View view() const { return plane.view(limits); }
+  Resampler enlarger(const Box& region) const { return {filter, from_pixels, region}; }
+  /// The full-size pixels that may be other than zero.
+  Box extent() const { return from_pixels.inverse().beneath(plane.box().grown(filter == Filter::spline ? 2 : 1)); }
+};
+
+/// A Gaussian blur, within 0.002 of the exact one on a 0..1 image. Wide ones are made on a reduced copy, so the
+/// cost stops growing with sigma.
+SoftImage gaussian_blur(const View& source, double sigma);
+
+}  // namespace limn::kernels

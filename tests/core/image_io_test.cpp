@@ -1,0 +1,131 @@
+#include <doctest/doctest.h>
+
+#include <bit>
+#include <random>
+
+#include "core/error.h"
+#include "core/io/output_file.h"
+#include "tests/support/images.h"
+#include "tests/support/program.h"
+
+using namespace limn;
+using namespace limn::test;
+
+namespace {
+
+std::vector<TestChannel> mixed_channels(unsigned seed) {
+  const Formula id = [](int x, int y) { return std::bit_cast<float>(4000000000U + x * 7 + y); };
+  const Formula smooth = [](int x, int y) { return static_cast<float>(x - y) / 8; };
+  return {{"R", smooth, SampleType::half},
+          {"G", noise(seed)},
+          {"id", id, SampleType::uint32},
+          {"a layer with a very long name indeed.Z", noise(seed + 1), SampleType::half}};
+}
+
+const std::vector<io::Attribute> metadata{
+    float_attribute("chromaticities", "chromaticities",
+                    {0.713f, 0.293f, 0.165f, 0.83f, 0.128f, 0.044f, 0.32168f, 0.33767f}),
+    text_attribute("comments", "Würfel \"2\""),
+    float_attribute("pixelAspectRatio", "float", {2}),
+    {"timeCode", "timecode", std::string("\x04\x03\x02\x01\0\0\0\0", 8)}};
+
+void check_same(const Image& a, const Image& b) {
+  CHECK(a.layout.data == b.layout.data);
+  CHECK(a.layout.display == b.layout.display);
+  CHECK(a.layout.name == b.layout.name);
+  REQUIRE(a.channels.size() == b.channels.size());
+  for (const auto& [name, plane] : a.channels) CHECK_MESSAGE(same_bits(plane, b.channels.at(name)), name);
+  for (const io::Attribute& attribute : metadata) {
+    for (const Image* image : {&a, &b}) {
+      REQUIRE_MESSAGE(image->layout.find(attribute.name) != nullptr, attribute.name);
+      CHECK(*image->layout.find(attribute.name) == attribute);
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("both routes read and write the same pixels and metadata") {
+  const Workspace work;
+  std::mt19937 random(1);
+  for (const char* compression : {"zip", "zips", "none", "zip:9", "piz", "rle"}) {
+    for (const auto& [width, height] : {std::pair{1, 1}, {17, 33}, {131, 16}, {64, 5}}) {
+      INFO(std::string(compression), " ", width, "x", height);
+      const int x = static_cast<int>(random() % 40) - 20, y = static_cast<int>(random() % 40) - 20;
+      const Box data{x, y, x + width, y + height}, display{-3, 2, 50, 40};
+      save(work / "fast.exr",
+           {{data, mixed_channels(random()), "one", metadata, display},
+            {data.grown(2), mixed_channels(3), "two", metadata, display}},
+           compression);
+      for (const int part : {0, 1})
+        check_same(load(work / "fast.exr", part), load(work / "fast.exr", part, io::Route::general));
+
+      Image first = load(work / "fast.exr");
+      CHECK(same_bits(first.channels.at("id"), draw(data, mixed_channels(0)[2].formula)));
+      first.layout.name.clear();
+      std::vector<kernels::View> views;
+      for (const io::Channel& channel : first.layout.channels) views.push_back(first.channels.at(channel.name).view());
+      const std::vector parts{io::part_from_views(first.layout, views)};
+      io::write_file(work / "general.exr", io::encode_image({"exr", compression}, parts, io::Route::general));
+      check_same(first, load(work / "general.exr"));
+    }
+  }
+}
+
+TEST_CASE("any subset of channels reads as it does among all") {
+  const Workspace work;
+  save(work / "a.exr", {{{-5, 3, 70, 40}, mixed_channels(1)}});
+  const Image whole = load(work / "a.exr");
+  on_every_simd_target([&] {
+    for (const std::vector<int>& subset : std::vector<std::vector<int>>{{0}, {3}, {2, 0}, {1, 1, 3}}) {
+      const std::vector<Plane> planes = io::read_planes(*io::open_image(work / "a.exr"), 0, subset);
+      for (std::size_t i = 0; i < subset.size(); ++i)
+        CHECK(same_bits(planes[i], whole.channels.at(whole.layout.channels[subset[i]].name)));
+    }
+  });
+}
+
+TEST_CASE("attributes of every type survive, even unknown ones") {
+  const Workspace work;
+  const std::vector<io::Attribute> attributes{{"custom", "studio_type", std::string("a\0b", 3)},
+                                              {"double", "double", std::string(8, '\x11')},
+                                              text_attribute("empty", ""),
+                                              float_attribute("floats", "floatvector", {1, 2, 3}),
+                                              {"multiView", "stringvector", "", {"right", "left"}},
+                                              {"preview", "preview", std::string("\1\0\0\0\1\0\0\0rgba", 12)},
+                                              float_attribute("screenWindowCenter", "v2f", {0.5f, 0.25f}),
+                                              float_attribute("vector", "v3f", {1, 2, 3})};
+  for (const char* compression : {"zip", "dwaa"}) {
+    save(work / "a.exr", {{{0, 0, 9, 9}, {{"Y", constant(1), SampleType::half}}, "", attributes}}, compression);
+    const Image image = load(work / "a.exr");
+    for (const io::Attribute& attribute : attributes) {
+      REQUIRE_MESSAGE(image.layout.find(attribute.name) != nullptr, attribute.name);
+      CHECK_MESSAGE(*image.layout.find(attribute.name) == attribute, attribute.name);
+    }
+    CHECK(image("Y", 4, 4) == doctest::Approx(1).epsilon(0.01));
+  }
+}
+
+TEST_CASE("a file that is cut short, or ends in zeros, fails by name") {
+  const Workspace work;
+  const std::vector<std::pair<std::string, std::string>> kinds{
+      {"exr", "zip"}, {"exr", "none"}, {"exr", "piz"},  {"png", ""},    {"jpg", ""},
+      {"tif", "zip"}, {"tif", "lzw"},  {"tif", "none"}, {"tga", "rle"}, {"tga", "none"}};
+  for (const auto& kind : kinds) {
+    const std::string name = "a." + kind.first;
+    save(work / name,
+         {{{0, 0, 96, 96},
+           rgba({noise(1), noise(2), noise(3)}, kind.first == "exr" ? SampleType::half : SampleType::uint8)}},
+         kind.second);
+    CHECK_NOTHROW(load(work / name));
+    const std::string whole = work.read(name);
+    for (const std::size_t kept : {whole.size() / 3, whole.size() * 9 / 10}) {
+      for (const std::size_t zeros : {std::size_t{0}, whole.size() - kept}) {
+        if (zeros > 0 && kind.second == "none" && kind.first != "exr") continue;  // A valid image that ends in black.
+        INFO(name, " ", kind.second, ", ", kept, " bytes and ", zeros, " zeros");
+        work.write(name, whole.substr(0, kept) + std::string(zeros, '\0'));
+        CHECK_THROWS_WITH_AS(load(work / name), doctest::Contains(name.c_str()), Error);
+      }
+    }
+  }
+}

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Installs whichever Debian packages are missing for the named jobs, as root or through sudo.
+# Usage: tools/setup.sh build|test|lint|bench|references...
+set -euo pipefail
+
+declare -A packages=(
+  # OpenImageIO's CMake files name openimageio-tools and libopencv-core-dev, though its package does not.
+  [build]="g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libhwy-dev
+           libopenexr-dev libopenimageio-dev openimageio-tools libopencv-core-dev libtbb-dev libtomlplusplus-dev
+           nlohmann-json3-dev doctest-dev fonts-dejavu-core"
+  [test]="blender-data chromium ffmpeg parallel python3 util-linux"
+  [lint]="clang clang-format clang-tidy libclang-rt-dev git shellcheck flake8 mypy python3-numpy"
+  [bench]="python3-numpy python3-opencv python3-openimageio libvips-tools gmic time"
+  [references]="python3-moderngl python3-numpy python3-openimageio libegl1 libgl1-mesa-dri"
+)
+
+missing=()
+for job in "$@"; do
+  for package in ${packages[$job]:?unknown job}; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+done
+((${#missing[@]})) || exit 0
+
+echo "Installing ${missing[*]}" >&2
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
