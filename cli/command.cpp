@@ -1,11 +1,13 @@
 #include "cli/command.h"
 
+#include "cli/compare_command.h"
 #include "core/limits.h"
 
 namespace limn::cli {
 
 Commands all_commands() {
   Commands commands;
+  commands.push_back(make_compare_command());
   return commands;
 }
 

@@ -1,0 +1,51 @@
+#include "core/compare/heat_map.h"
+
+#include <cmath>
+
+#include "core/compare/pixel_errors.h"
+
+namespace limn::compare {
+namespace {
+
+Color ramp_at(float position) {
+  const float scaled = std::clamp(position, 0.0f, 1.0f) * (heat_ramp.size() - 1);
+  const int stop = std::min(static_cast<int>(scaled), static_cast<int>(heat_ramp.size()) - 2);
+  Color color{};
+  for (int c = 0; c < 3; ++c)
+    color[c] = heat_ramp[stop][c] + (heat_ramp[stop + 1][c] - heat_ramp[stop][c]) * (scaled - stop);
+  return color;
+}
+
+float largest_in(const Plane& plane, const Box& region, float skipped = NAN) {
+  float largest = PixelErrors::not_compared;
+  for (int y = region.y0; y < region.y1; ++y) {
+    for (int x = region.x0; x < region.x1; ++x) {
+      if (*plane.at(x, y) != skipped) largest = std::max(largest, *plane.at(x, y));
+    }
+  }
+  return largest;
+}
+
+}  // namespace
+
+HeatMap draw_heat_map(const Comparison& comparison, const Criteria& criteria, int reduction) {
+  const Box& box = comparison.errors.box();
+  const bool shows_flip = !comparison.flip.empty();
+  const float top = shows_flip ? 1 : largest_in(comparison.errors, box, INFINITY);
+  const auto tolerance = static_cast<float>(criteria.tolerance.value_or(0));
+  const auto color = [&](int x, int y) {
+    const int x0 = box.x0 + x * reduction, y0 = box.y0 + y * reduction;
+    const Box block = intersect({x0, y0, x0 + reduction, y0 + reduction}, box);
+    const float error = largest_in(comparison.errors, block);
+    if (std::isinf(error)) return unmatched_color;
+    if (error == PixelErrors::not_compared) return ignored_color;
+    if (shows_flip) return ramp_at(largest_in(comparison.flip, block));
+    if (error == 0) return heat_ramp.front();
+    constexpr float faintest = 0.2f;
+    return error <= tolerance ? tolerated_color : ramp_at(faintest + (1 - faintest) * std::sqrt(error / top));
+  };
+  return {paint({0, 0, (box.width() + reduction - 1) / reduction, (box.height() + reduction - 1) / reduction}, color),
+          top};
+}
+
+}  // namespace limn::compare

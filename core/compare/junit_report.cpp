@@ -1,0 +1,58 @@
+#include "core/compare/junit_report.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/compare/json_report.h"
+#include "core/compare/verdict.h"
+
+namespace limn::compare {
+namespace {
+
+/// For an attribute or an element. What XML cannot hold, even as a reference, becomes U+FFFD.
+std::string escaped(const std::string& text) {
+  constexpr std::string_view replacement = "\uFFFD";
+  const auto valid_utf8 = nlohmann::ordered_json::parse(json_text(text)).get<std::string>();
+  std::string xml;
+  for (const char c : valid_utf8) {
+    if (std::string_view("&<>\"'\t\n\r").find(c) != std::string_view::npos) {
+      xml += fmt::format("&#{};", static_cast<int>(c));
+    } else if (static_cast<unsigned char>(c) < ' ') {
+      xml += replacement;
+    } else {
+      xml += c;
+      if (xml.ends_with("\xef\xbf\xbe") || xml.ends_with("\xef\xbf\xbf")) xml.replace(xml.size() - 3, 3, replacement);
+    }
+  }
+  return xml;
+}
+
+std::string test_case(const std::string& suite, const Result& result) {
+  std::string xml = fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n", suite, escaped(result.pair.name));
+  if (result.status == Status::failed || result.status == Status::error) {
+    xml += fmt::format("      <{0} message=\"{1}\">{2} against {3}: {1}</{0}>\n",
+                       result.status == Status::failed ? "failure" : "error", escaped(result.reason),
+                       escaped(result.pair.actual), escaped(result.pair.reference));
+  }
+  if (result.figures) xml += fmt::format("      <system-out>{}</system-out>\n", describe(*result.figures));
+  return xml + "    </testcase>\n";
+}
+
+}  // namespace
+
+std::string junit_report(const std::string& suite, std::span<const Result> results) {
+  const auto count = [&](Status status) {
+    return std::count_if(results.begin(), results.end(), [&](const Result& result) { return result.status == status; });
+  };
+  const std::string name = escaped(suite);
+  const std::string counts = fmt::format(R"(tests="{}" failures="{}" errors="{}")", results.size(),
+                                         count(Status::failed), count(Status::error));
+  std::string xml = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"limn compare\" {0}>\n"
+      "  <testsuite name=\"{1}\" {0}>\n",
+      counts, name);
+  for (const Result& result : results) xml += test_case(name, result);
+  return xml + "  </testsuite>\n</testsuites>\n";
+}
+
+}  // namespace limn::compare

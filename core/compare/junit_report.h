@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+
+#include "core/compare/result.h"
+
+namespace limn::compare {
+
+/// JUnit XML: one suite of that name, with a test case for each pair.
+std::string junit_report(const std::string& suite, std::span<const Result> results);
+
+}  // namespace limn::compare

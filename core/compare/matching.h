@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/compare/image_file.h"
+
+namespace limn::compare {
+
+struct ChannelPair {
+  FileChannel actual, reference;
+
+  const std::string& name() const { return reference.name; }
+  bool is_id() const { return actual.is_id || reference.is_id; }
+};
+
+struct Matching {
+  std::vector<ChannelPair> channels;  ///< In the reference's order.
+  std::string mismatch;               ///< If not empty, why the pixels cannot be compared.
+};
+
+/// Pairs channels by name and checks their windows. `wanted` holds the values of --channels; empty means all.
+/// Throws a file Error if one of them names nothing in either image.
+Matching match_channels(const ImageFile& actual, const ImageFile& reference, const std::vector<std::string>& wanted);
+
+/// Red, green and blue of one layer, or any other channel alone: what is measured and shown as one picture.
+struct Layer {
+  std::string name;
+  std::vector<int> channels;  ///< Positions in the list that the layer was found in.
+};
+
+std::vector<Layer> find_layers(const std::vector<FileChannel>& channels);
+
+}  // namespace limn::compare

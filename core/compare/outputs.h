@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/compare/pairs.h"
+#include "core/options/param.h"
+
+namespace limn::compare {
+
+/// What a comparison writes. An empty path asks for nothing.
+struct Outputs {
+  std::filesystem::path diff, html, junit;
+  bool update = false;
+
+  /// Bound to this object.
+  Params params();
+};
+
+struct HeatMapFile {
+  std::filesystem::path path;  ///< Empty without --diff.
+  std::string format;
+};
+
+/// Where each pair's heat map goes. Throws a usage Error if --diff cannot name one for each, or if any output would
+/// overwrite an input or another output.
+std::vector<HeatMapFile> plan_outputs(const Outputs& outputs, const Inputs& inputs, const Pairing& pairing);
+
+}  // namespace limn::compare
