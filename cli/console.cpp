@@ -56,4 +56,10 @@ void show_status(std::string_view line) {
   put(std::string(erase_line) + status);
 }
 
+void keep_status() {
+  const std::lock_guard lock(printing);
+  if (!status.empty()) put("\n");
+  status.clear();
+}
+
 }  // namespace limn::cli

@@ -20,5 +20,7 @@ void print_note(std::string_view message);
 Warnings& warnings();
 /// A line that later ones overwrite, for a terminal. Empty clears it.
 void show_status(std::string_view line);
+/// Leaves that line as it is, and moves on below it.
+void keep_status();
 
 }  // namespace limn::cli

@@ -37,15 +37,28 @@ void draw_lines(const RgbaRow& target, const float* line, const float* cover, co
   });
 }
 
-void add_glow(const RgbaRow& target, const RgbaRow& light, float opacity, int count) {
+void add_glow(const RgbaRow& target, const std::array<const float*, 4>& light, const std::array<float, 4>& gains,
+              float opacity, int count) {
   for_each_vector(count, [=](auto d, int x) {
-    const auto a = saturate(d, hn::LoadU(d, light[3] + x)), share = hn::Set(d, opacity);
+    const auto lit = [&](int c) { return hn::LoadU(d, light[c] + x) * hn::Set(d, gains[c]); };
+    const auto a = saturate(d, lit(3)), share = hn::Set(d, opacity);
     for (int c = 0; c < 3; ++c) {
       const auto base = hn::LoadU(d, target[c] + x);
-      const auto change = hn::LoadU(d, light[c] + x) - base * a * saturate(d, base - a);
-      hn::StoreU(base + change * share, d, target[c] + x);
+      hn::StoreU(base + (lit(c) - base * a * saturate(d, base - a)) * share, d, target[c] + x);
     }
     hn::StoreU(mix(hn::LoadU(d, target[3] + x), hn::Set(d, 1.0f), a * share), d, target[3] + x);
+  });
+}
+
+void add_light(const RgbaRow& target, const float* amount, const std::array<float, 3>& color, int count) {
+  for_each_vector(count, [=](auto d, int x) {
+    const auto light = hn::LoadU(d, amount + x);
+    const auto dark = light == hn::Zero(d);
+    if (hn::AllTrue(d, dark)) return;
+    for (int c = 0; c < 3; ++c) {
+      const auto base = hn::LoadU(d, target[c] + x);
+      hn::StoreU(hn::IfThenElse(dark, base, base + light * hn::Set(d, color[c])), d, target[c] + x);
+    }
   });
 }
 
@@ -72,8 +85,14 @@ void draw_lines(const RgbaRow& target, const float* line, const float* cover, co
 }
 
 HWY_EXPORT(add_glow);
-void add_glow(const RgbaRow& target, const RgbaRow& light, float opacity, int count) {
-  HWY_DYNAMIC_DISPATCH(add_glow)(target, light, opacity, count);
+void add_glow(const RgbaRow& target, const std::array<const float*, 4>& light, const std::array<float, 4>& gains,
+              float opacity, int count) {
+  HWY_DYNAMIC_DISPATCH(add_glow)(target, light, gains, opacity, count);
+}
+
+HWY_EXPORT(add_light);
+void add_light(const RgbaRow& target, const float* amount, const std::array<float, 3>& color, int count) {
+  HWY_DYNAMIC_DISPATCH(add_light)(target, amount, color, count);
 }
 
 HWY_EXPORT(threshold_gate);

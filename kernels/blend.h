@@ -22,7 +22,12 @@ struct LineLook {
 void draw_lines(const RgbaRow& target, const float* line, const float* cover, const LineLook& look, int count);
 
 /// With a = sat(light.a): rgb = rgb (1 - a sat(rgb - a)) + light.rgb and alpha += a (1 - alpha), mixed by `opacity`.
-void add_glow(const RgbaRow& target, const RgbaRow& light, float opacity, int count);
+/// Each channel of the light is its row times its gain.
+void add_glow(const RgbaRow& target, const std::array<const float*, 4>& light, const std::array<float, 4>& gains,
+              float opacity, int count);
+
+/// rgb += amount color.
+void add_light(const RgbaRow& target, const float* amount, const std::array<float, 3>& color, int count);
 
 /// How far pixels with that local peak of brightness emit: 0 up to the threshold, 1 from a quarter above it.
 void threshold_gate(const float* peak, float threshold, float* out, int count);

@@ -19,6 +19,11 @@ HWY_INLINE auto to_srgb(auto d, auto v) {
   return hn::IfThenElse(v > hn::Set(d, 0.0031308f), curved, v * hn::Set(d, 12.92f));
 }
 
+HWY_INLINE auto from_srgb(auto d, auto v) {
+  const auto curved = power(d, (v + hn::Set(d, 0.055f)) / hn::Set(d, 1.055f), hn::Set(d, 2.4f));
+  return hn::IfThenElse(v > hn::Set(d, 0.04045f), curved, v / hn::Set(d, 12.92f));
+}
+
 HWY_INLINE auto divided(auto d, auto v, auto alpha) { return hn::IfThenElseZero(alpha > hn::Zero(d), v / alpha); }
 
 void encode_srgb(float* row, int count) {
@@ -27,16 +32,19 @@ void encode_srgb(float* row, int count) {
 }
 
 void decode_srgb(float* row, int count) {
-  const auto to_linear = [](auto d, auto v) {
-    const auto curved = power(d, (v + hn::Set(d, 0.055f)) / hn::Set(d, 1.055f), hn::Set(d, 2.4f));
-    return hn::IfThenElse(v > hn::Set(d, 0.04045f), curved, v / hn::Set(d, 12.92f));
-  };
-  map_row(row, count, to_linear, row);
+  map_row(
+      row, count, [](auto d, auto v) { return from_srgb(d, v); }, row);
 }
 
-void divide_by_alpha(float* row, const float* alpha, int count) {
-  map_row(
-      row, count, [](auto d, auto v, auto a) { return divided(d, v, a); }, row, alpha);
+void convert_premultiplied(const RgbaRow& pixels, bool to_linear, int count) {
+  for_each_vector(count, [=](auto d, int x) {
+    const auto load = [&](int c) { return hn::LoadU(d, pixels[c] + x); };
+    const auto alpha = saturate(d, hn::Max(hn::Max(load(0), load(1)), hn::Max(load(2), load(3))));  // Light has none.
+    for (int c = 0; c < 3; ++c) {
+      const auto straight = divided(d, load(c), alpha);
+      hn::StoreU((to_linear ? from_srgb(d, straight) : to_srgb(d, straight)) * alpha, d, pixels[c] + x);
+    }
+  });
 }
 
 void straighten(const RgbaRow& pixels, const float* lit, bool encode, int count) {
@@ -71,9 +79,9 @@ void encode_srgb(float* row, int count) { HWY_DYNAMIC_DISPATCH(encode_srgb)(row,
 HWY_EXPORT(decode_srgb);
 void decode_srgb(float* row, int count) { HWY_DYNAMIC_DISPATCH(decode_srgb)(row, count); }
 
-HWY_EXPORT(divide_by_alpha);
-void divide_by_alpha(float* row, const float* alpha, int count) {
-  HWY_DYNAMIC_DISPATCH(divide_by_alpha)(row, alpha, count);
+HWY_EXPORT(convert_premultiplied);
+void convert_premultiplied(const RgbaRow& pixels, bool to_linear, int count) {
+  HWY_DYNAMIC_DISPATCH(convert_premultiplied)(pixels, to_linear, count);
 }
 
 HWY_EXPORT(straighten);

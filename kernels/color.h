@@ -10,8 +10,8 @@ namespace limn::kernels {
 void encode_srgb(float* row, int count);
 void decode_srgb(float* row, int count);
 
-/// row / alpha, and 0 where alpha is not positive.
-void divide_by_alpha(float* row, const float* alpha, int count);
+/// Takes premultiplied colour from sRGB to linear, or back. The curve applies to the straight colour.
+void convert_premultiplied(const RgbaRow& pixels, bool to_linear, int count);
 
 /// Turns premultiplied colour into straight colour that a display format can hold, sRGB-encoding it if `encode`.
 /// Where `lit` (which may be null) is not 0, or colour exceeds alpha, the pixel is light over transparency: its

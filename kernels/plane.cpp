@@ -5,6 +5,7 @@
 
 #include "kernels/parallel.h"
 #include "kernels/sample.h"
+#include "kernels/search.h"
 
 namespace limn::kernels {
 
@@ -33,15 +34,25 @@ Plane::Plane(const Box& box, const View& source) : Plane(box) {
   for_each_row(box_, [&](int y) { copy_row(source, box_.x0, box_.x1, y, row(y)); });
 }
 
+bool is_uniform(const Plane& plane) {
+  const Box& box = plane.box();
+  std::atomic<bool> uniform = true;
+  for_each_row(box, [&](int y) {
+    if (uniform && !all_equal(plane.row(y), *plane.row(box.y0), box.width())) uniform = false;
+  });
+  return uniform;
+}
+
 Box nonzero_bounds(const Plane& plane) {
   const Box& box = plane.box();
   std::vector<Box> rows(box.height());
   for_each_row(box, [&](int y) {
     const float* row = plane.row(y);
+    if (all_equal(row, 0, box.width())) return;
     int first = 0, last = box.width();
-    while (first < last && row[first] == 0) ++first;
-    while (first < last && row[last - 1] == 0) --last;
-    if (first < last) rows[y - box.y0] = {box.x0 + first, y, box.x0 + last, y + 1};
+    while (row[first] == 0) ++first;
+    while (row[last - 1] == 0) --last;
+    rows[y - box.y0] = {box.x0 + first, y, box.x0 + last, y + 1};
   });
   Box bounds;
   for (const Box& row : rows) bounds = unite(bounds, row);

@@ -65,6 +65,8 @@ inline RgbaRow at(Rgba& image, int x, int y) {
   return {image[0].at(x, y), image[1].at(x, y), image[2].at(x, y), image[3].at(x, y)};
 }
 
+/// Whether every pixel has the same value.
+bool is_uniform(const Plane& plane);
 /// The smallest box that holds every pixel other than zero.
 Box nonzero_bounds(const Plane& plane);
 

@@ -148,6 +148,7 @@ AxisWeights::AxisWeights(Filter filter, const Placement& placement, int begin, i
 
 Resampler::Resampler(Filter filter, const Mapping& mapping, const Box& region)
     : region_(region),
+      unchanged_(filter != Filter::spline && mapping == Mapping{}),
       across_(filter, mapping.x, region.x0, region.x1),
       down_(filter, mapping.y, region.y0, region.y1),
       source_x0_(across_.first.front()),
@@ -179,6 +180,12 @@ void Resampler::row(const View& source, int y, Plane& scratch, float* out) const
       for (int x = 0; x < count; ++x) out[x] += weights[x] * line[across_.first[x] - source_x0_ + k];
     }
   }
+}
+
+const float* Resampler::read_row(const View& source, int y, Plane& scratch, float* out) const {
+  if (unchanged_) return kernels::read_row(source, region_.x0, region_.x1, y, out);
+  row(source, y, scratch, out);
+  return out;
 }
 
 Plane Resampler::operator()(const View& source) const {

@@ -12,6 +12,7 @@ struct Placement {
 
   double operator()(double position) const { return offset + position * scale; }
   Placement inverse() const { return {1 / scale, -offset / scale}; }
+  bool operator==(const Placement&) const = default;
 };
 
 struct Mapping {
@@ -22,6 +23,7 @@ struct Mapping {
   Mapping shifted(double dx, double dy) const { return {{x.scale, x.offset + dx}, {y.scale, y.offset + dy}}; }
   /// The source pixels beneath a box of target pixels.
   Box beneath(const Box& target) const;
+  bool operator==(const Mapping&) const = default;
 };
 
 enum class Filter {
@@ -52,10 +54,13 @@ class Resampler {
   Plane scratch() const { return Plane::scratch(source_x1_ - source_x0_ + Plane::slack, 2); }
   /// Writes the region's row y.
   void row(const View& source, int y, Plane& scratch, float* out) const;
+  /// The same pixels, without the copy where the mapping changes nothing.
+  const float* read_row(const View& source, int y, Plane& scratch, float* out) const;
   Plane operator()(const View& source) const;
 
  private:
   Box region_;
+  bool unchanged_;
   AxisWeights across_, down_;
   int source_x0_, source_x1_;
 };

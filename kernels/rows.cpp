@@ -67,6 +67,16 @@ void scale_and_offset(const float* a, float scale, float offset, float* out, int
       out, count, [=](auto d, auto u) { return u * hn::Set(d, scale) + hn::Set(d, offset); }, a);
 }
 
+void add_product(const float* a, const float* b, float scale, float* out, int count) {
+  map_row(
+      out, count, [=](auto d, auto sum, auto u, auto v) { return sum + u * v * hn::Set(d, scale); }, out, a, b);
+}
+
+void limit_to_rest(const float* a, const float* b, float* out, int count) {
+  map_row(
+      out, count, [](auto d, auto u, auto v) { return hn::Min(u, hn::Set(d, 1.0f) - v); }, a, b);
+}
+
 void maximum(const float* a, const float* b, float* out, int count) {
   map_row(
       out, count, [](auto /*d*/, auto u, auto v) { return hn::Max(u, v); }, a, b);
@@ -125,6 +135,16 @@ void add_scaled(const float* a, const float* b, float scale, float* out, int cou
 HWY_EXPORT(scale_and_offset);
 void scale_and_offset(const float* a, float scale, float offset, float* out, int count) {
   HWY_DYNAMIC_DISPATCH(scale_and_offset)(a, scale, offset, out, count);
+}
+
+HWY_EXPORT(add_product);
+void add_product(const float* a, const float* b, float scale, float* out, int count) {
+  HWY_DYNAMIC_DISPATCH(add_product)(a, b, scale, out, count);
+}
+
+HWY_EXPORT(limit_to_rest);
+void limit_to_rest(const float* a, const float* b, float* out, int count) {
+  HWY_DYNAMIC_DISPATCH(limit_to_rest)(a, b, out, count);
 }
 
 HWY_EXPORT(maximum);

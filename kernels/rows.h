@@ -20,7 +20,11 @@ void hold_out(const float* a, const float* b, float* out, int count);
 void add_scaled(const float* a, const float* b, float scale, float* out, int count);
 /// a scale + offset.
 void scale_and_offset(const float* a, float scale, float offset, float* out, int count);
+/// out + a b scale.
+void add_product(const float* a, const float* b, float scale, float* out, int count);
 void maximum(const float* a, const float* b, float* out, int count);
+/// The least of a and 1 - b.
+void limit_to_rest(const float* a, const float* b, float* out, int count);
 /// Clamps to 0..1. NaN becomes 0.
 void saturate_row(const float* a, float* out, int count);
 /// 1 where a >= edge, else 0.

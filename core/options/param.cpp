@@ -26,6 +26,8 @@ void apply_setting(const Param& param, const Setting& setting) {
   try {
     if (param.kind == Param::Kind::list) {
       for (const std::string& value : setting.values) param.set(value, setting.folder);
+    } else if (param.kind == Param::Kind::path && setting.values.size() > 1) {
+      throw usage_error("give one file, not a list");
     } else {
       param.set(fmt::format("{}", fmt::join(setting.values, ",")), setting.folder);
     }
@@ -35,6 +37,16 @@ void apply_setting(const Param& param, const Setting& setting) {
 }
 
 }  // namespace
+
+path resolve_path(std::string_view text, const path& folder) {
+  std::string name(text);
+  if (folder.empty() || name == "-") return name;
+  if (std::any_of(name.begin(), name.end(), [](unsigned char c) { return c < ' '; })) {
+    throw usage_error("a backslash in the path was read as an escape; write it with / or in 'single quotes'");
+  }
+  std::replace(name.begin(), name.end(), '\\', '/');
+  return folder == "." ? path(name) : folder / name;
+}
 
 double parse_number(std::string_view text, Range range) {
   const std::optional<double> value = to_number(text);
@@ -118,7 +130,7 @@ Param file_path(std::string name, std::string placeholder, path& value, std::str
   return {std::move(name), std::move(help), Param::Kind::path, std::move(placeholder),
           [&value](const std::string& given, const path& folder) {
             if (given.empty()) throw usage_error("the file name is empty");
-            value = folder / given;
+            value = resolve_path(given, folder);
           }};
 }
 
@@ -161,6 +173,9 @@ void apply_settings(const Params& params, const Settings& settings) {
       throw usage_error("{}: unknown key; the nearest is '{}'", setting->origin,
                         nearest_names(setting->key, names, 1).at(0));
     }
+    const auto rival = std::find_if(settings.begin(), settings.end(),
+                                    [&](const Setting& other) { return other.key == param->excludes; });
+    if (rival != settings.end()) throw usage_error("{}: give this or {}, not both", setting->origin, rival->key);
     const auto same_key = [&](const Setting& other) { return other.key == setting->key; };
     // An overridden value is still checked, unless it would add to a list.
     if (param->kind != Param::Kind::list || std::none_of(setting + 1, settings.end(), same_key))

@@ -17,7 +17,7 @@ struct Setting {
   std::string key;
   std::vector<std::string> values;
   std::string origin;            ///< For messages: "--width", or "look.toml:4: width".
-  std::filesystem::path folder;  ///< What relative paths start from.
+  std::filesystem::path folder;  ///< The recipe's, which its paths start from. Empty on the command line.
 };
 using Settings = std::vector<Setting>;
 
@@ -38,6 +38,7 @@ struct Param {
   Setter set;
   std::string default_text{}, range{}, group{}, short_name{};
   std::vector<std::string> choices{};
+  std::string excludes{};   ///< Another param that may not be given beside this one.
   bool per_object = false;  ///< May differ between the entries of a recipe's `objects`.
 };
 using Params = std::vector<Param>;
@@ -45,6 +46,9 @@ using Params = std::vector<Param>;
 struct Range {
   double min, max;
 };
+
+/// A path as the user wrote it. In a recipe it is relative to `folder`, and may have Windows' backslashes.
+std::filesystem::path resolve_path(std::string_view text, const std::filesystem::path& folder);
 
 /// Throws a usage Error unless the text is a number in range.
 double parse_number(std::string_view text, Range range);

@@ -16,7 +16,7 @@ bool ends_in_extension(std::string_view name) {
 std::size_t layer_colon(std::string_view text, const std::filesystem::path& folder) {
   const auto is_file = [&](std::string_view name) {
     std::error_code unreadable;
-    return std::filesystem::is_regular_file(folder / name, unreadable);
+    return std::filesystem::is_regular_file(resolve_path(name, folder), unreadable);
   };
   std::size_t colon = text.find(':');
   if (colon != 0 && is_file(text)) return std::string_view::npos;
@@ -37,7 +37,7 @@ Source parse_source(std::string_view text, const std::filesystem::path& folder) 
   if (colon != std::string_view::npos ? parsed.layer.empty() : file.empty()) {
     throw usage_error("'{}' is not FILE, FILE:LAYER or :LAYER", text);
   }
-  if (!file.empty()) parsed.file = file == "-" ? std::filesystem::path(file) : folder / file;
+  if (!file.empty()) parsed.file = resolve_path(file, folder);
   return parsed;
 }
 

@@ -1,0 +1,101 @@
+#include "cli/frame_commands.h"
+
+#include "cli/shot_command.h"
+#include "core/effects/all.h"
+#include "core/recipe/recipe.h"
+
+namespace limn::cli {
+namespace {
+
+class EffectCommand final : public ShotCommand {
+ public:
+  explicit EffectCommand(const EffectType& type) : type_(type), flags_(type) {}
+
+  Description describe() const override {
+    return {type_.name,
+            type_.summary,
+            {input_argument()},
+            fmt::format("limn {} shot.exr {} -o {}.png", type_.name, type_.example, type_.name)};
+  }
+
+ private:
+  Params own_params() override { return flags_.params(); }
+
+  void prepare(Job& job, const Invocation& invocation) override {
+    job.steps.emplace_back(StepRequest{.type = &type_, .settings = settings_for(own_params(), invocation.settings)});
+  }
+
+  const EffectType& type_;
+  Step flags_;
+};
+
+class RunCommand final : public ShotCommand {
+ public:
+  Description describe() const override {
+    return {"run",
+            "Apply a recipe: several effects, stacked in memory.",
+            {{"RECIPE", "A TOML file of [[effect]] tables, whose keys are the flags' names."}, input_argument()},
+            "limn run toon.toml 'shot.####.exr' --set ink.width=3 -o 'out/toon.####.png'"};
+  }
+
+ private:
+  Params own_params() override {
+    Params all{texts("set", "NAME.KEY=VALUE", assignments_,
+                     "Change one key. NAME is an effect's name, which defaults to its type; or passes; or output.")};
+    add_group(all, "", flags_.recipe_wide_params());
+    return all;
+  }
+
+  void prepare(Job& job, const Invocation& invocation) override {
+    Recipe recipe = read_recipe(invocation.arguments.front());
+    for (StepRequest& step : recipe.steps)
+      step.overrides = settings_for(flags_.recipe_wide_params(), invocation.settings);
+    for (const std::string& assignment : assignments_) set_in_recipe(recipe, assignment);
+    apply_settings(job.pass_params(), recipe.passes);
+    apply_settings(job.output_params(), recipe.output);
+    for (const StepRequest& step : recipe.steps) job.steps.emplace_back(step);
+  }
+
+  std::vector<std::string> assignments_;
+  Step flags_{effect_types().front()};
+};
+
+class MatteCommand final : public ShotCommand {
+ public:
+  Description describe() const override {
+    return {"matte",
+            "Write a selection's coverage as one grey channel.",
+            {input_argument()},
+            "limn matte shot.exr --select Suzanne -o matte.png"};
+  }
+
+ private:
+  Params own_params() override {
+    Params all;
+    add_group(all, "Selection", entry_.params());
+    add_group(all, "Selection", selection_.params());
+    return all;
+  }
+
+  void prepare(Job& job, const Invocation&) override {
+    if (!entry_.names_objects() && entry_.exclude.empty())
+      throw usage_error("matte needs a selection; give --select or --mask (limn inspect lists the objects)");
+    selection_.entries = {entry_};
+    job.matte = selection_;
+  }
+
+  SelectionEntry entry_;
+  SelectionRequest selection_;
+};
+
+}  // namespace
+
+Commands make_frame_commands() {
+  Commands commands;
+  for (const EffectType& type : effect_types()) commands.push_back(std::make_unique<EffectCommand>(type));
+  commands.push_back(std::make_unique<RunCommand>());
+  commands.push_back(std::make_unique<MatteCommand>());
+  return commands;
+}
+
+}  // namespace limn::cli

@@ -1,0 +1,140 @@
+#include "cli/inspect_command.h"
+
+#include "cli/console.h"
+#include "core/batch/shot.h"
+#include "core/inspect/inspection.h"
+#include "core/io/output_file.h"
+#include "core/text.h"
+
+namespace limn::cli {
+namespace {
+
+std::string listed(const Json& names, std::size_t most = 12) {
+  return list_some(names.get<std::vector<std::string>>(), most);
+}
+
+std::string line(const std::string& text) { return one_line(text) + "\n"; }
+
+std::string passes_text(const Json& report) {
+  std::string text = "\nPasses\n";
+  for (const auto& [name, pass] : report["passes"].items()) {
+    const std::string range =
+        pass.contains("min") ? fmt::format(", {} to {}", pass["min"].dump(), pass["max"].dump()) : "";
+    const std::string space = pass.contains("space") ? ", " + pass["space"].get<std::string>() + " space" : "";
+    const std::string part = pass["part"] != 0 ? " in part " + pass["part"].dump() : "";
+    text += line(fmt::format("  {:9}{}{} ({}{}{})", name, listed(pass["channels"]), part,
+                             pass["type"].get<std::string>(), space, range));
+  }
+  for (const Json& mask : report["masks"]) text += line(fmt::format("  {:9}{}", "mask", listed(mask["channels"])));
+  return text + line("  All layers: " + listed(report["layers"], 40));
+}
+
+std::string objects_text(const Json& objects) {
+  std::string text, heading;
+  for (const Json& object : objects) {
+    const std::string group = object.contains("cryptomatte") ? "Objects in " + object["cryptomatte"].get<std::string>()
+                                                             : "Objects in the ID pass";
+    if (group != heading) text += "\n" + line((heading = group) + " (pixels, and what to --select)");
+    const Json& key = object.front();
+    const std::string name = object.contains("hash") ? "(unnamed, ID " + key.get<std::string>() + ")"
+                             : key.is_string()       ? key.get<std::string>()
+                                                     : key.dump();
+    text += line(fmt::format("  {:>11.1f}  {}", object["pixels"].get<double>(), name.empty() ? "name:" : name));
+  }
+  return text;
+}
+
+std::string camera_text(const Json& report) {
+  const Json camera = report.value("camera", Json::object());
+  std::string text =
+      camera.empty() ? "\nCamera\n" : fmt::format("\nCamera ({})\n", camera["source"].get<std::string>());
+  if (camera.contains("hfov")) text += fmt::format("  --hfov {:.2f}\n", camera["hfov"].get<double>());
+  if (camera.contains("rotation")) {
+    std::vector<std::string> numbers;
+    for (const Json& row : camera["rotation"]) {
+      for (const Json& number : row) numbers.push_back(fmt::format("{:.4f}", number.get<double>()));
+    }
+    std::string joined = list_some(numbers, 9);
+    std::erase(joined, ' ');
+    text += fmt::format("  --camera-rotation {}\n", joined);
+  }
+  if (report.contains("camera_note")) {
+    const char* flags = camera.contains("hfov")       ? "--camera-rotation"
+                        : camera.contains("rotation") ? "--hfov"
+                                                      : "--hfov and --camera-rotation";
+    text +=
+        fmt::format("  Unknown: {}; give {} where an effect asks\n", report["camera_note"].get<std::string>(), flags);
+  }
+  return text;
+}
+
+std::string effects_text(const Json& effects) {
+  std::vector<std::string> ready;
+  std::string others;
+  for (const auto& [name, effect] : effects.items()) {
+    if (effect["can_run"].get<bool>()) {
+      ready.push_back(name);
+    } else {
+      others += line(fmt::format("  not {}: {}", name, effect["reason"].get<std::string>()));
+    }
+  }
+  return fmt::format("\nEffects that can run\n  {}\n{}", ready.empty() ? "none" : list_some(ready, ready.size()),
+                     others);
+}
+
+std::string report_text(const Json& report) {
+  const Json& data = report["data_window"];
+  std::string text =
+      fmt::format("{}: {}x{}", report["file"].get<std::string>(), report["width"].dump(), report["height"].dump());
+  if (data != report["display_window"])
+    text += fmt::format(", data {}x{} at {},{}", data["width"].dump(), data["height"].dump(), data["x"].dump(),
+                        data["y"].dump());
+  text = line(text);
+  if (report["view_layers"].size() > 1) text += line("View layers: " + listed(report["view_layers"]));
+  if (report["views"].size() > 1) text += line("Eyes: " + listed(report["views"]));
+  return text + passes_text(report) + objects_text(report["objects"]) + camera_text(report) +
+         effects_text(report["effects"]);
+}
+
+class InspectCommand final : public Command {
+ public:
+  Description describe() const override {
+    return {"inspect",
+            "List a render's passes, objects and camera, and the effects that can run on it.",
+            {{"INPUT", "A render, a sequence (its first frame), or - for standard input."}},
+            "limn inspect shot.exr --sheet sheet.png"};
+  }
+
+  Params params() override {
+    Params all{
+        flag("json", json_, "Print JSON."),
+        file_path("sheet", "OUT.png", sheet_, "Draw a labelled contact sheet of the passes and the largest objects.")};
+    add_group(all, "Passes", passes_.params());
+    return all;
+  }
+
+  ExitStatus run(const Invocation& invocation) override {
+    passes_.check();
+    if (!sheet_.empty() && lower_case(sheet_.extension().string()) != ".png")
+      throw usage_error("--sheet: '{}' does not end in .png", sheet_.string());
+    const ShotInputs shot(invocation.arguments.front(), passes_.sources(), {}, warnings());
+    OverwriteGuard(shot.all_files(), "choose another --sheet").check(sheet_);
+    const int frame = shot.frames().front();
+    Inspection inspection(shot.input(frame), shot.resolver(frame), passes_, warnings());
+    if (!sheet_.empty()) io::write_file(sheet_, inspection.sheet());
+    const Json report = inspection.report();
+    print_result(json_ ? json_line(report) : report_text(report));
+    return done;
+  }
+
+ private:
+  PassOptions passes_;
+  std::filesystem::path sheet_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_inspect_command() { return std::make_unique<InspectCommand>(); }
+
+}  // namespace limn::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cli/command.h"
+#include "core/batch/pipeline.h"
+
+namespace limn::cli {
+
+/// A command that puts a shot through a Job and reports on its frames. Its last argument is the input.
+class ShotCommand : public Command {
+ public:
+  Params params() final;
+  ExitStatus run(const Invocation& invocation) final;
+
+ protected:
+  static Argument input_argument();
+  virtual Params own_params() = 0;
+  /// Fills in what to do. The flags for passes and output are applied afterwards, and so override it.
+  virtual void prepare(Job& job, const Invocation& invocation) = 0;
+
+ private:
+  void print_report(const FrameReport& report) const;
+
+  std::filesystem::path output_;
+  Job flags_;  ///< Only describes and checks the flags.
+  ShotOptions shot_;
+  bool json_ = false;
+};
+
+}  // namespace limn::cli

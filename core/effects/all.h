@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/effects/effect.h"
+
+namespace limn {
+
+/// The only list of effects.
+const std::vector<EffectType>& effect_types();
+
+}  // namespace limn

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/effects/effect.h"
+
+namespace limn {
+
+EffectType highlight_effect();
+
+}  // namespace limn

@@ -1,0 +1,194 @@
+#include "core/effects/ink.h"
+
+#include <bit>
+#include <cmath>
+
+#include "core/effects/shared/line_colors.h"
+#include "core/text.h"
+#include "kernels/linework.h"
+#include "kernels/parallel.h"
+#include "kernels/surface.h"
+#include "kernels/surface_boundaries.h"
+
+namespace limn {
+namespace {
+
+using kernels::Crossings;
+using kernels::Stroke;
+
+struct Sources {
+  bool objects = true, depth = true, creases = true;
+  bool given = false;  ///< Then each must have its pass.
+};
+
+Sources parse_sources(std::string_view text) {
+  Sources sources{false, false, false, true};
+  for (const std::string_view piece : split(text, ',')) {
+    const std::string name = lower_case(trim(piece));
+    if (name != "objects" && name != "depth" && name != "creases")
+      throw usage_error("'{}' is not one of objects, depth, creases", trim(piece));
+    (name == "objects" ? sources.objects : name == "depth" ? sources.depth : sources.creases) = true;
+  }
+  return sources;
+}
+
+/// A mask as an ID pass of two objects.
+kernels::ObjectCoverage coverage_of(const Plane& mask, const Box& canvas) {
+  kernels::ObjectCoverage coverage{Plane(canvas, mask.view(canvas)), decltype(coverage.mixed)(canvas.height())};
+  kernels::for_each_row(canvas, [&](int y) {
+    auto& mixed = coverage.mixed[y - canvas.y0];
+    for (int x = canvas.x0; x < canvas.x1; ++x) {
+      float& pixel = *coverage.labels.at(x, y);
+      if (pixel > 0 && pixel < 1) mixed.insert(mixed.end(), {{x, 1, pixel}, {x, 0, 1 - pixel}});
+      pixel = std::bit_cast<float>(Id{pixel >= 0.5f ? 1U : 0U});
+    }
+  });
+  return coverage;
+}
+
+/// The four pixels around a stroke's start, which lie on both sides of it.
+std::array<std::pair<int, int>, 4> pixels_beside(const Stroke& stroke) {
+  const auto x = static_cast<int>(std::floor(stroke.from.x)), y = static_cast<int>(std::floor(stroke.from.y));
+  return {{{x, y}, {x + 1, y}, {x, y + 1}, {x + 1, y + 1}}};
+}
+
+struct Lines {
+  std::vector<Stroke> boundaries;  ///< Radius is a share of the line's.
+  std::vector<Stroke> threads;     ///< Radius is the thread's own, to which the line adds.
+};
+
+class Ink final : public Effect {
+ public:
+  Ink() {
+    style.color = Color{};
+    style.width = 2;
+  }
+
+  Params params() override {
+    Param sources{"sources", "Any of objects, depth and creases, with commas between. Default: all that have a pass.",
+                  Param::Kind::value, "LIST",
+                  [this](const std::string& given, const std::filesystem::path&) { sources_ = parse_sources(given); }};
+    sources.choices = {"objects", "depth", "creases"};
+    return {
+        per_object(
+            number("width", style.width, {0, limits::ink_width}, "The lines' width in pixels; may be fractional.")),
+        per_object(color("color", style.color, "The lines' colour.")),
+        sources,
+        number("crease-angle", crease_angle_, {1, 180}, "Degrees that a surface must turn to get a line."),
+        number("depth-step", depth_step_, {1e-4, 1},
+               "The smallest step in depth that gets a line, as a share of the depth."),
+        number("taper", taper_, {1e-6, 1e9}, "Lines farther than this many scene units thin with distance."),
+    };
+  }
+
+  bool needs_selection() const override { return false; }
+
+  void want(Passes& passes, const SelectionRequest& selection, bool) const override {
+    const bool has_mask = std::any_of(selection.entries.begin(), selection.entries.end(),
+                                      [](const SelectionEntry& entry) { return entry.mask.has_value(); });
+    const bool objects = passes.objects.want_best(selection.cryptomatte) || has_mask,
+               depth = passes.surfaces.want_depth();
+    const bool normals = sources_.creases && passes.surfaces.want_normals();
+    const std::string& file = passes.files.input().name;
+    const auto require = [&](bool wanted, bool found, const char* name, const char* flag) {
+      if (sources_.given && wanted && !found)
+        throw file_error("{}: --sources {} needs a pass that is not there; name one with {}", file, name, flag);
+    };
+    require(sources_.objects, objects, "objects", "--id");
+    require(sources_.depth, depth, "depth", "--depth");
+    require(sources_.creases, normals, "creases", "--normal");
+    if (!objects && !depth && !normals)
+      throw file_error(
+          "{}: ink needs an ID, depth or normal pass, and there is none; name one with --id, --depth or --normal",
+          file);
+    if (taper_) passes.surfaces.need_scene_depth("--taper");
+  }
+
+  void apply(const Stage& stage) const override {
+    const Lines lines = find_lines(stage);
+    std::vector<Selected> groups = stage.selection.groups();
+    std::vector<Matte> mattes;
+    for (const Selected& group : groups) mattes.push_back(group.coverage());
+    if (groups.empty()) groups.push_back({nullptr, style});
+
+    std::vector<std::vector<Stroke>> strokes(groups.size());
+    for (const auto* kind : {&lines.boundaries, &lines.threads}) {
+      for (Stroke stroke : *kind) {
+        const std::optional<std::size_t> group = mattes.empty() ? 0 : owner(stage, mattes, stroke);
+        if (!group) continue;
+        const double radius =
+            std::min(groups[*group].style.width * stage.scale, limits::ink_width) / 2 * thinning(stage, stroke);
+        stroke.radius = static_cast<float>(kind == &lines.threads ? stroke.radius + radius : stroke.radius * radius);
+        if (radius > 0) strokes[*group].push_back(stroke);
+      }
+    }
+    for (std::size_t i = 0; i < groups.size(); ++i)
+      draw_coverage(stage, draw_strokes(strokes[i], stage.canvas()), *groups[i].style.color);
+  }
+
+ private:
+  Lines find_lines(const Stage& stage) const {
+    Lines lines;
+    Crossings guides;
+    const auto add_objects = [&](const kernels::ObjectCoverage& coverage) {
+      add_crossings(guides, object_crossings(coverage));
+      if (!sources_.objects) return;
+      const std::vector<Stroke> threads = thin_objects(coverage);
+      lines.threads.insert(lines.threads.end(), threads.begin(), threads.end());
+    };
+    if (const IdPass* ids = stage.passes.objects.best(stage.cryptomatte)) add_objects(ids->coverage());
+    for (const Matte& mask : stage.selection.masks()) add_objects(coverage_of(*mask, stage.canvas()));
+
+    Crossings crossings = sources_.objects ? guides : Crossings();
+    const auto add_surface = [&](Crossings found) {
+      keep_lines(found);
+      snap_crossings(found, guides);
+      add_crossings(crossings, found);
+    };
+    const Surfaces& surfaces = stage.passes.surfaces;
+    if (sources_.depth && surfaces.depth() != nullptr)
+      add_surface(kernels::depth_crossings(*surfaces.depth(), static_cast<float>(depth_step_)));
+    if (sources_.creases && surfaces.normals() != nullptr) {
+      // A fold takes more pixels in a larger frame. This spans 3 in a frame 540 high.
+      const int reach = std::max(1, static_cast<int>(stage.frame.display.height() / 360.0 - 0.25));
+      add_surface(crease_crossings(*surfaces.normals(), crease_angle_, reach, crossings.empty()));
+    }
+    lines.boundaries = trace_lines(std::move(crossings));
+    return lines;
+  }
+
+  /// The group that the stroke borders: the nearer of two, else the later.
+  static std::optional<std::size_t> owner(const Stage& stage, const std::vector<Matte>& mattes, const Stroke& stroke) {
+    const Plane* depth = stage.passes.surfaces.depth();
+    std::optional<std::size_t> best;
+    float nearest = kernels::background_depth;
+    for (std::size_t i = 0; i < mattes.size(); ++i) {
+      std::pair<float, float> most{0, 0};  // Coverage, and the depth there.
+      for (const auto& [x, y] : pixels_beside(stroke)) {
+        most = std::max(most, {stage.view(*mattes[i]).value(x, y), depth != nullptr ? depth->view().value(x, y) : 0});
+      }
+      if (most.first < 0.1f || (best && most.second > nearest)) continue;
+      best = i;
+      nearest = most.second;
+    }
+    return best;
+  }
+
+  double thinning(const Stage& stage, const Stroke& stroke) const {
+    if (!taper_) return 1;
+    float nearest = kernels::background_depth;
+    for (const auto& [x, y] : pixels_beside(stroke))
+      nearest = std::min(nearest, stage.passes.surfaces.depth()->view().value(x, y));
+    return std::min(1.0, *taper_ / nearest);
+  }
+
+  Sources sources_;
+  double crease_angle_ = 40, depth_step_ = 0.005;
+  std::optional<double> taper_;
+};
+
+}  // namespace
+
+EffectType ink_effect() { return {"ink", "Draw finished, anti-aliased line art.", "--width 1.5", make_effect<Ink>}; }
+
+}  // namespace limn

@@ -1,0 +1,161 @@
+#include "core/effects/outline.h"
+
+#include "core/effects/shared/line_colors.h"
+#include "core/effects/shared/occlusion.h"
+#include "kernels/contour.h"
+#include "kernels/occlusion.h"
+#include "kernels/parallel.h"
+#include "kernels/rows.h"
+
+namespace limn {
+namespace {
+
+using kernels::ContourPoint;
+
+/// The objects from the farthest to the nearest, by the depth at their middle row.
+std::vector<Selected> far_to_near(const Stage& stage, const std::vector<Selected>& objects) {
+  const Plane* depth = stage.passes.surfaces.depth();
+  if (depth == nullptr || objects.size() < 2) return objects;
+  std::multimap<float, const Selected*, std::greater<>> by_depth;
+  for (const Selected& object : objects) {
+    const Matte matte = object.coverage();
+    if (matte->empty()) continue;
+    const int y = (matte->box().y0 + matte->box().y1) / 2;
+    const float* row = matte->row(y);
+    const auto x = matte->box().x0 + static_cast<int>(std::max_element(row, row + matte->box().width()) - row);
+    by_depth.emplace(depth_near(stage.view(*matte), *depth, x, y), &object);
+  }
+  std::vector<Selected> sorted;
+  for (const auto& [distance, object] : by_depth) sorted.push_back(*object);
+  return sorted;
+}
+
+bool is_beside(const Plane& marks, int x, int y) {
+  const kernels::View view = marks.view();
+  return view.value(x, y) + view.value(x - 1, y) + view.value(x + 1, y) + view.value(x, y - 1) + view.value(x, y + 1) >
+         0;
+}
+
+class Outline final : public Effect {
+ public:
+  Outline() {
+    style.color = Color{};
+    style.width = 3;
+  }
+
+  Params params() override {
+    Param width = per_object(number("width", style.width, any_size, "The band's width in pixels."));
+    width.set = [this, set = width.set](const std::string& given, const std::filesystem::path& folder) {
+      set(given, folder);
+      style.world_width.reset();  // An object's own width replaces a world width that it would inherit.
+    };
+    width.excludes = "world-width";
+    return {
+        width,
+        per_object(number("world-width", style.world_width, {0, 1e6},
+                          "Its width in scene units instead, as an inverted hull has.")),
+        per_object(color("color", style.color, "The band's colour.")),
+        flag("merge", merge_, "Outline the selected objects as one shape."),
+        occlusion_.param("Use depth to keep the band off nearer objects and their edges."),
+    };
+  }
+
+  bool needs_selection() const override { return true; }
+
+  void want(Passes& passes, const SelectionRequest& selection, bool exact) const override {
+    occlusion_.want(passes, exact);
+    if (!merge_) passes.surfaces.want_depth();
+    for (const SelectionEntry& entry : selection.entries) {
+      if (!entry.style.world_width) continue;
+      passes.surfaces.need_scene_depth("--world-width");
+      passes.surfaces.want_lens();
+    }
+  }
+
+  void apply(const Stage& stage) const override {
+    const std::vector<Selected> items =
+        merge_ ? stage.selection.groups() : far_to_near(stage, stage.selection.objects());
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const Matte own = items[i].coverage(), shape = merge_ ? stage.selection.all() : own;
+      std::vector<ContourPoint> contour = find_contour(stage.view(*shape));
+      if (merge_ && items.size() > 1) keep_own_part(stage, *own, *shape, contour);
+      set_widths(stage, *shape, items[i].style, contour);
+      draw(stage, *shape, *items[i].style.color, contour, !merge_ && items.size() > 1);
+    }
+  }
+
+ private:
+  /// Of a merged shape's contour, the part that runs along this entry's objects.
+  static void keep_own_part(const Stage& stage, const Plane& own, const Plane& shape,
+                            std::vector<ContourPoint>& contour) {
+    std::erase_if(contour, [&](const ContourPoint& point) {
+      float own_share = 0, whole = 0;
+      for (int i = 0; i < 9; ++i) {
+        own_share += stage.view(own).value(point.pixel_x + i % 3 - 1, point.pixel_y + i / 3 - 1);
+        whole += stage.view(shape).value(point.pixel_x + i % 3 - 1, point.pixel_y + i / 3 - 1);
+      }
+      return own_share < 0.4f * whole;
+    });
+  }
+
+  static void set_widths(const Stage& stage, const Plane& shape, const Style& look,
+                         std::vector<ContourPoint>& contour) {
+    if (look.world_width.value_or(look.width) == 0) contour.clear();
+    if (contour.empty()) return;
+    const double at_unit_depth =
+        look.world_width ? *look.world_width * stage.passes.surfaces.focal_pixels("--world-width") : 0;
+    for (ContourPoint& point : contour) {
+      const double width = look.world_width
+                               ? at_unit_depth / depth_near(stage.view(shape), *stage.passes.surfaces.depth(),
+                                                            point.pixel_x, point.pixel_y)
+                               : stage.pixels(look.width);
+      point.reach += static_cast<float>(std::min(width, limits::effect_size));
+    }
+  }
+
+  /// What hides the band: anything nearer or, without occlusion, only nearer objects of the selection.
+  Plane hiding(const Stage& stage, const Plane& shape, const Box& region, bool among_others) const {
+    const Plane* depth = stage.passes.surfaces.depth();
+    if (occlusion_.on(stage) || !among_others || depth == nullptr) return occlusion_.occluders(stage, shape, region);
+    Plane nearer = find_occluders(stage.view(shape), *depth, region);
+    const Plane selected(region, stage.view(*stage.selection.all()));
+    kernels::for_each_row(
+        region, [&](int y) { kernels::multiply(nearer.row(y), selected.row(y), 1, nearer.row(y), region.width()); });
+    return nearer;
+  }
+
+  void draw(const Stage& stage, const Plane& shape, const Color& color, std::vector<ContourPoint>& contour,
+            bool among_others) const {
+    if (contour.empty()) return;
+    const Plane hidden = hiding(stage, shape, band_bounds(contour, stage.canvas()), among_others);
+    if (!hidden.empty())
+      std::erase_if(contour,
+                    [&](const ContourPoint& point) { return is_beside(hidden, point.pixel_x, point.pixel_y); });
+    Plane band = band_coverage(stage.view(shape), contour);
+    const Box& box = band.box();
+    if (!hidden.empty())
+      kernels::for_each_row(
+          box, [&](int y) { kernels::hold_out(band.row(y), hidden.at(box.x0, y), band.row(y), box.width()); });
+
+    const std::vector<kernels::EdgePixel> edges = find_edge_pixels(stage.view(shape), band, stage.frame.color);
+    draw_coverage(stage, band, color);
+    for (const kernels::EdgePixel& edge : edges) {
+      // Over transparency the band goes under the object, which an element laid on top cannot do.
+      const float amount =
+          *band.at(edge.x, edge.y) * color.opacity * stage.mix * (stage.isolated ? edge.background_alpha : 1);
+      for (int c = 0; c < (stage.isolated ? 3 : 4); ++c)
+        *stage.target[c].at(edge.x, edge.y) += amount * edge.shortfall[c];
+    }
+  }
+
+  bool merge_ = false;
+  Occlusion occlusion_{true};
+};
+
+}  // namespace
+
+EffectType outline_effect() {
+  return {"outline", "Draw an even band around objects.", "--select Suzanne --width 4", make_effect<Outline>, true};
+}
+
+}  // namespace limn

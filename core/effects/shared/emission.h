@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/effects/shared/paint.h"
+
+/// The ways in which a glow can emit from more, or less, than the selection.
+namespace limn {
+
+/// The object enlarged about its centroid. What that adds emits only where nothing is in front of it.
+Emitter scaled_emitter(const Stage& stage, const Matte& matte, const Style& style);
+
+/// Removes the parts of `coverage` where `depth` lies behind the scene's.
+void hide_behind_scene(const Stage& stage, Plane& coverage, const Plane& depth);
+
+/// Narrows the emitters to where the frame is brighter than the threshold. A pixel emits in full once any pixel beside
+/// it is that bright, so that a thin line gives the same light however it straddles pixels. An emitter with a colour
+/// gives that colour at the frame's brightness.
+void keep_bright(const Stage& stage, std::vector<Emitter>& emitters, float threshold);
+
+}  // namespace limn

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/effects/effect.h"
+
+namespace limn {
+
+/// Something that gives off light, for `glow` and `highlight`.
+struct Emitter {
+  Matte coverage;
+  std::optional<Color> color;
+  /// Its own colour over the coverage's box, where that is not the frame's.
+  std::shared_ptr<kernels::Vectors> moved_color{};
+};
+
+std::vector<Emitter> emitters_of(const std::vector<Selected>& selection);
+/// What the silhouette covers beyond the matte.
+Plane beyond(const Plane& silhouette, const Plane& matte);
+
+/// One channel of the sum of (rgb, 1) m over the emitters, over their bounds.
+Plane paint(const Stage& stage, const std::vector<Emitter>& emitters, int channel);
+
+/// The colour, if every emitter has the same one: then rgb is alpha times that, and only alpha need be blurred.
+std::optional<Rgb> single_color(const Stage& stage, const std::vector<Emitter>& emitters);
+
+}  // namespace limn

@@ -1,0 +1,207 @@
+#include "core/inspect/inspection.h"
+
+#include <cmath>
+
+#include "core/effects/all.h"
+#include "core/recipe/step.h"
+#include "kernels/surface.h"
+
+namespace limn {
+namespace {
+
+/// Six significant digits, which is what a float holds.
+double tidy(double value) { return std::stod(fmt::format("{:.6g}", value)); }
+
+Json window(const Box& box) { return {{"x", box.x0}, {"y", box.y0}, {"width", box.width()}, {"height", box.height()}}; }
+
+/// Where the pass is, and the range of its finite values, the background's aside.
+Json describe(const Located& pass, std::span<const Plane> planes, const Box& region) {
+  Json channels = Json::array();
+  for (const int c : pass.channels) channels.push_back(pass.layout().channels[c].name);
+  Json description{{"part", pass.part},
+                   {"channels", channels},
+                   {"layer", pass.label},
+                   {"file", pass.file->name},
+                   {"type", type_name(pass.type())}};
+  float low = HUGE_VALF, high = -HUGE_VALF;
+  std::int64_t background = 0;
+  for (const Plane& plane : planes) {
+    for (int y = region.y0; y < region.y1; ++y) {
+      for (const float value : std::span(plane.at(region.x0, y), region.width())) {
+        background += value == kernels::background_depth ? 1 : 0;
+        if (!(std::abs(value) < kernels::background_depth)) continue;
+        low = std::min(low, value);
+        high = std::max(high, value);
+      }
+    }
+  }
+  if (low <= high) description.update({{"min", tidy(low)}, {"max", tidy(high)}});
+  if (background > 0) description["background_pixels"] = background;
+  return description;
+}
+
+Json describe(const Camera& camera) {
+  Json description{{"source", camera.source}};
+  if (camera.focal) description["hfov"] = tidy(hfov_from_focal(*camera.focal));
+  for (int row = 0; camera.rotation && row < 3; ++row) {
+    const auto entry = [&](int column) { return std::round((*camera.rotation)[3 * row + column] * 1e8) / 1e8 + 0.0; };
+    description["rotation"].push_back({entry(0), entry(1), entry(2)});
+  }
+  return description;
+}
+
+/// Sources for --mask: channels and layers that are named as mattes are.
+Json find_masks(const PassFile& file) {
+  Json masks = Json::array();
+  for (const Layer& layer : file.catalog.layers()) {
+    for (std::size_t c = 0; file.catalog.in_scope(layer) && c < layer.channels.size(); ++c) {
+      if (layer.components[c] != "mask" && layer.components[c] != "matte") continue;
+      masks.push_back(
+          {{"part", layer.part}, {"channels", {file.header().parts[layer.part].channels[layer.channels[c]].name}}});
+    }
+  }
+  return masks;
+}
+
+}  // namespace
+
+Inspection::Inspection(const std::filesystem::path& input, FrameFiles::Resolver resolve, const PassOptions& options,
+                       Warnings& warnings)
+    : warnings_([this, &warnings](const std::string& message) {
+        if (!trying_effects_) warnings.warn(message);
+      }),
+      passes_(input, std::move(resolve), options, color_, warnings_) {
+  FrameFiles& files = passes_.files;
+  if (files.beauty()) passes_.pictures.want_beauty();
+  passes_.surfaces.want_depth();
+  passes_.surfaces.want_normals();
+  index_ = passes_.objects.want_index();
+  for (Cryptomatte* cryptomatte : passes_.objects.cryptomattes("")) {
+    if (const auto cause = cryptomatte->damage()) {
+      warnings.warn(fmt::format("{}: the Cryptomatte {} is unusable, because {}, which destroys its IDs",
+                                files.input().name, cryptomatte->name(), *cause));
+    } else {
+      cryptomatte->want(files);
+    }
+  }
+  for (const PassKind kind : {PassKind::albedo, PassKind::position}) {
+    const std::optional<Located> pass = files.find(kind, std::nullopt);
+    if (!pass) continue;
+    std::vector<Plane>& planes = others_.try_emplace(kind, *pass, std::vector<Plane>(3)).first->second.second;
+    for (Plane& plane : planes) plane = files.plane_for(*pass, 0);
+    files.queue(*pass, [&planes](const PassRow& row) {
+      for (int c = 0; c < 3; ++c) std::copy_n(row.channels[c], row.count, planes[c].at(row.x, row.y));
+    });
+  }
+  files.read_queued();
+}
+
+Json Inspection::describe_passes() {
+  const FrameFiles& files = passes_.files;
+  const Surfaces& surfaces = passes_.surfaces;
+  Json passes = Json::object();
+  const auto add = [&](PassKind kind, const Located& pass, std::span<const Plane> planes) -> Json& {
+    return passes[std::string(name_of(kind))] = describe(pass, planes, files.window(pass));
+  };
+  if (files.beauty()) add(PassKind::beauty, *files.beauty(), std::span(passes_.pictures.frame().color).first(3));
+  if (surfaces.depth() != nullptr) {
+    Located depth = *surfaces.depth_pass();
+    if (surfaces.packed() == nullptr) depth.channels.resize(1);
+    add(PassKind::depth, depth, {surfaces.depth(), 1});
+  }
+  if (surfaces.normals() != nullptr)
+    add(PassKind::normal, *surfaces.normal_pass(), *surfaces.normals())["space"] =
+        surfaces.normals_in_view_space() ? "view" : "world";
+  if (index_ != nullptr) {
+    const auto& indices = index_->indices().objects();
+    Json& id = add(PassKind::id, index_->located(), {});
+    if (!index_->is_colored() && !indices.empty())
+      id.update({{"min", indices.begin()->first}, {"max", indices.rbegin()->first}});
+  }
+  for (const auto& [kind, pass] : others_) add(kind, pass.first, pass.second);
+  return passes;
+}
+
+std::vector<Inspection::Thing> Inspection::things() {
+  std::vector<Thing> all;
+  for (Cryptomatte* cryptomatte : passes_.objects.cryptomattes("")) {
+    const IdPass* pass = cryptomatte->pass();
+    if (pass == nullptr) continue;
+    std::map<Id, IdPass::Object> unnamed = pass->objects();
+    const auto add = [&](const char* key, const std::string& label, Id id) {
+      const double pixels = pass->objects().contains(id) ? pass->objects().at(id).pixels : 0;
+      all.push_back({{{key, label}, {"cryptomatte", cryptomatte->name()}, {"pixels", std::round(pixels * 100) / 100}},
+                     label,
+                     pass,
+                     id});
+    };
+    for (const auto& [name, id] : cryptomatte->manifest(warnings_)) {
+      add("name", name, id);
+      unnamed.erase(id);
+    }
+    for (const auto& [id, object] : unnamed)
+      id == cryptomatte_id("") ? add("name", "", id) : add("hash", fmt::format("{:08x}", id), id);
+  }
+  if (index_ == nullptr) return all;
+  for (const auto& [id, object] : index_->objects().objects()) {
+    const std::string color = fmt::format("#{:06x}", id);
+    Json description = index_->is_colored() ? Json{{"color", color}} : Json{{"index", id}};
+    description["pixels"] = std::llround(object.pixels);
+    all.push_back({description, index_->is_colored() ? color : fmt::format("index {}", id), &index_->objects(), id});
+  }
+  return all;
+}
+
+/// Running each effect is the one answer that cannot drift from what it really needs.
+Json Inspection::try_effects() {
+  trying_effects_ = true;
+  Json effects = Json::object();
+  for (const EffectType& type : effect_types()) {
+    try {
+      if (!passes_.files.beauty()) throw file_error("it needs a beauty pass; name one with --beauty");
+      StepRequest request{&type};
+      if (Step(type).needs_selection()) {
+        if (!passes_.objects.want_best(""))
+          throw file_error("it needs a selection, and there is no ID pass; give --mask or --id");
+        request.settings.push_back({"select", {"*"}, "", {}});
+      }
+      Step step(type);
+      if (find_param(step.params(), "merge") != nullptr)
+        request.settings.push_back({"merge", {"true"}, "", {}});  // One shape is quick.
+      step = Step(request);
+      step.want(passes_);
+      step.apply(passes_);
+      effects[type.name] = {{"can_run", true}};
+    } catch (const Error& error) {
+      std::string_view reason = error.what();
+      if (const std::string file = passes_.files.input().name + ": "; reason.starts_with(file))
+        reason.remove_prefix(file.size());
+      effects[type.name] = {{"can_run", false}, {"reason", reason}};
+    }
+  }
+  return effects;
+}
+
+Json Inspection::report() {
+  const FrameFiles& files = passes_.files;
+  const Catalog& catalog = files.input().catalog;
+  Json report{{"file", files.input().name},
+              {"width", files.display().width()},
+              {"height", files.display().height()},
+              {"display_window", window(files.display())},
+              {"data_window", window(files.reference().layout().data)},
+              {"view_layers", catalog.view_layers()},
+              {"views", catalog.views()},
+              {"layers", catalog.labels()},
+              {"passes", describe_passes()},
+              {"masks", find_masks(files.input())},
+              {"objects", Json::array()}};
+  for (const Thing& thing : things()) report["objects"].push_back(thing.description);
+  const Camera& camera = passes_.surfaces.camera();
+  if (camera.focal || camera.rotation) report["camera"] = describe(camera);
+  if (!camera.why_unknown.empty()) report["camera_note"] = camera.why_unknown;
+  report["effects"] = try_effects();
+  return report;
+}
+
+}  // namespace limn

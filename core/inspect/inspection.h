@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/json.h"
+#include "core/passes/passes.h"
+
+namespace limn {
+
+/// Reads every pass of a frame that limn knows a use for.
+class Inspection {
+ public:
+  /// The options and warnings must outlive it.
+  Inspection(const std::filesystem::path& input, FrameFiles::Resolver resolve, const PassOptions& options,
+             Warnings& warnings);
+
+  /// A labelled contact sheet of the passes and the largest objects, as a PNG file.
+  std::string sheet();
+  /// What `inspect --json` prints. Call it last: it tries the effects on the frame.
+  Json report();
+
+ private:
+  struct Thing {
+    Json description;
+    std::string label;
+    const IdPass* pass;
+    Id id;
+  };
+
+  Json describe_passes();
+  std::vector<Thing> things();
+  Json try_effects();
+
+  ColorOptions color_;
+  bool trying_effects_ = false;
+  Warnings warnings_;
+  Passes passes_;
+  const IndexPass* index_ = nullptr;
+  std::map<PassKind, std::pair<Located, std::vector<Plane>>> others_;  ///< Passes that effects do not read unasked.
+};
+
+}  // namespace limn

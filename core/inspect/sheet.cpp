@@ -1,0 +1,146 @@
+#include <bit>
+#include <cmath>
+
+#include "core/inspect/inspection.h"
+#include "core/io/general_route.h"
+#include "kernels/color.h"
+#include "kernels/resample.h"
+#include "kernels/surface.h"
+
+namespace limn {
+namespace {
+
+using Rgb = std::array<float, 3>;
+constexpr int tile_size = 360, label_height = 26, gap = 8, columns = 4, most_objects = 24;
+
+class Sheet {
+ public:
+  explicit Sheet(const Box& display)
+      : scale_(std::max(display.width(), display.height()) / double{tile_size}),
+        tile_{0, 0, std::max(1, static_cast<int>(display.width() / scale_)),
+              std::max(1, static_cast<int>(display.height() / scale_))},
+        to_frame_{{scale_, 1.0 * display.x0}, {scale_, 1.0 * display.y0}} {}
+
+  const Box& tile() const { return tile_; }
+  Plane shrink(const kernels::View& view, kernels::Filter filter = kernels::Filter::area) const {
+    return resample(view, filter, to_frame_, tile_);
+  }
+  /// The value at the frame's pixel under the middle of a tile's.
+  float point(const Plane& plane, int x, int y) const {
+    return plane.view().value(static_cast<int>(std::floor(to_frame_.x(x + 0.5))),
+                              static_cast<int>(std::floor(to_frame_.y(y + 0.5))));
+  }
+  void add(std::string label, const std::function<Rgb(int x, int y)>& color) {
+    std::vector<Rgb>& pixels = tiles_.emplace_back(std::move(label), std::vector<Rgb>()).second;
+    for (int i = 0; i < tile_.area(); ++i) pixels.push_back(color(i % tile_.width(), i / tile_.width()));
+  }
+
+  std::string encode() const {
+    const int count = std::max(1, static_cast<int>(tiles_.size())), step_x = tile_size + gap,
+              step_y = tile_.height() + label_height + gap;
+    const Box whole{0, 0, std::min(count, columns) * step_x + gap, (count + columns - 1) / columns * step_y + gap};
+    constexpr float paper = 0.12f;
+    kernels::Vectors sheet{Plane(whole, paper), Plane(whole, paper), Plane(whole, paper)};
+    for (int t = 0; t < std::ssize(tiles_); ++t) {
+      const int left = gap + t % columns * step_x, top = gap + t / columns * step_y;
+      const std::vector<float> text = io::general_route().draw_text(tiles_[t].first, tile_size, label_height);
+      for (int c = 0; c < 3; ++c) {
+        for (int i = 0; i < tile_.area(); ++i)
+          *sheet[c].at(left + i % tile_.width(), top + i / tile_.width()) = tiles_[t].second[i][c];
+        for (int i = 0; i < std::ssize(text); ++i)
+          *sheet[c].at(left + i % tile_size, top + tile_.height() + i / tile_size) += text[i] * (1 - paper);
+      }
+    }
+    const io::Part layout{
+        "", whole, whole, {{"R", io::SampleType::uint8}, {"G", io::SampleType::uint8}, {"B", io::SampleType::uint8}}};
+    return io::encode_image(
+        {"png"}, std::array{io::part_from_views(layout, {sheet[0].view(), sheet[1].view(), sheet[2].view()})});
+  }
+
+ private:
+  double scale_;
+  Box tile_;
+  kernels::Mapping to_frame_;
+  std::vector<std::pair<std::string, std::vector<Rgb>>> tiles_;
+};
+
+kernels::Vectors thumbnail(const Sheet& sheet, std::span<const Plane> planes, bool encode) {
+  kernels::Vectors small;
+  for (int c = 0; c < 3; ++c) {
+    small[c] = sheet.shrink(planes[c].view());
+    for (int y = 0; encode && y < sheet.tile().y1; ++y) kernels::encode_srgb(small[c].row(y), sheet.tile().width());
+  }
+  return small;
+}
+
+/// Near is white, and the background is black.
+void add_depth(Sheet& sheet, const std::string& label, const Plane& depth) {
+  float nearest = kernels::background_depth;
+  for (int i = 0; i < sheet.tile().area(); ++i)
+    nearest = std::min(nearest, sheet.point(depth, i % sheet.tile().width(), i / sheet.tile().width()));
+  sheet.add(label, [&](int x, int y) {
+    const float shade = nearest < kernels::background_depth ? nearest / sheet.point(depth, x, y) : 0;
+    return Rgb{shade, shade, shade};
+  });
+}
+
+void add_ids(Sheet& sheet, const std::string& label, const IdPass& pass) {
+  const Plane labels = pass.coverage().labels;
+  sheet.add(label, [&](int x, int y) {
+    const Id id = std::bit_cast<Id>(sheet.point(labels, x, y)), mixed = id * 2654435761U;
+    const auto channel = [&](int shift) {
+      return id == 0 ? 0 : 0.25f + static_cast<float>(mixed >> shift & 255) / 340;
+    };
+    return Rgb{channel(24), channel(16), channel(8)};
+  });
+}
+
+}  // namespace
+
+std::string Inspection::sheet() {
+  const FrameFiles& files = passes_.files;
+  const Surfaces& surfaces = passes_.surfaces;
+  Sheet sheet(files.display());
+  const auto label = [](PassKind kind, const Located& pass) {
+    return fmt::format("{}{}{}", name_of(kind), pass.label.empty() ? "" : ": ", pass.label);
+  };
+  const auto add_color = [&](const std::string& name, const kernels::Vectors& small, float gain, float offset) {
+    sheet.add(name, [&](int x, int y) {
+      return Rgb{*small[0].at(x, y) * gain + offset, *small[1].at(x, y) * gain + offset,
+                 *small[2].at(x, y) * gain + offset};
+    });
+  };
+  const Frame& frame = passes_.pictures.frame();
+  const kernels::Vectors beauty = files.beauty() ? thumbnail(sheet, frame.color, frame.linear) : kernels::Vectors();
+  if (files.beauty()) add_color(label(PassKind::beauty, *files.beauty()), beauty, 1, 0);
+  if (surfaces.depth() != nullptr) add_depth(sheet, label(PassKind::depth, *surfaces.depth_pass()), *surfaces.depth());
+  if (surfaces.normals() != nullptr)
+    add_color(label(PassKind::normal, *surfaces.normal_pass()), thumbnail(sheet, *surfaces.normals(), false), 0.5f,
+              0.5f);
+  if (const auto albedo = others_.find(PassKind::albedo); albedo != others_.end()) {
+    add_color(label(PassKind::albedo, albedo->second.first), thumbnail(sheet, albedo->second.second, true), 1, 0);
+  }
+  if (index_ != nullptr) add_ids(sheet, label(PassKind::id, index_->located()), index_->objects());
+  for (const Cryptomatte* cryptomatte : passes_.objects.cryptomattes("")) {
+    if (cryptomatte->pass() != nullptr) add_ids(sheet, cryptomatte->name(), *cryptomatte->pass());
+  }
+
+  std::vector<Thing> objects = things();
+  const IdPass* best = passes_.objects.best("");
+  std::erase_if(objects, [&](const Thing& thing) {
+    return thing.pass != best || thing.id == 0 || !best->objects().contains(thing.id);
+  });
+  std::stable_sort(objects.begin(), objects.end(), [&](const Thing& a, const Thing& b) {
+    return best->objects().at(a.id).pixels > best->objects().at(b.id).pixels;
+  });
+  for (const Thing& thing : std::span(objects).first(std::min<std::size_t>(objects.size(), most_objects))) {
+    const Plane matte = sheet.shrink(best->matte({thing.id})->view(files.canvas()));
+    sheet.add(thing.label, [&](int x, int y) {
+      const float dim = beauty[1].empty() ? 0 : 0.4f * std::clamp(*beauty[1].at(x, y), 0.0f, 1.0f), m = *matte.at(x, y);
+      return Rgb{dim + m, dim + 0.6f * m, dim};
+    });
+  }
+  return sheet.encode();
+}
+
+}  // namespace limn

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace limn {
+
+using Json = nlohmann::ordered_json;
+
+/// One line. Bytes that are not UTF-8, as file and channel names may have, become U+FFFD.
+inline std::string json_line(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace limn

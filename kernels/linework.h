@@ -1,0 +1,23 @@
+#pragma once
+
+#include "kernels/crossing.h"
+#include "kernels/strokes.h"
+
+/// From crossings to lines.
+namespace limn::kernels {
+
+/// Adds those of `more` that are not within a pixel of a crossing already there, so that a boundary which two passes
+/// both show is drawn once.
+void add_crossings(Crossings& crossings, const Crossings& more);
+
+/// Moves crossings onto the better placed ones of `guides` that lie between the same two pixels.
+void snap_crossings(Crossings& crossings, const Crossings& guides);
+
+/// Drops specks, and weak crossings that continue no line.
+void keep_lines(Crossings& crossings);
+
+/// Joins the crossings and smooths their stair steps away. A stroke's radius is its weight, from 0 to 1: weak lines
+/// taper off.
+std::vector<Stroke> trace_lines(Crossings crossings);
+
+}  // namespace limn::kernels

@@ -1,0 +1,109 @@
+#include "kernels/occlusion.h"
+
+#include <cmath>
+
+#include "kernels/nearest.h"
+#include "kernels/parallel.h"
+#include "kernels/search.h"
+#include "kernels/surface.h"
+
+namespace limn::kernels {
+namespace {
+
+constexpr float solid = 0.9f, faintest = 0.1f;
+
+struct Rim {
+  std::vector<Point> points;
+  std::vector<float> depths;
+};
+
+bool has_solid_neighbour(const float* pixel, std::ptrdiff_t stride) {
+  for (int dy = -2; dy <= 2; ++dy) {
+    if (*std::max_element(pixel + dy * stride - 2, pixel + dy * stride + 3) >= solid) return true;
+  }
+  return false;
+}
+
+/// The outermost solid pixels and, where the object is too thin or sheer to have any, its outermost faint ones.
+Rim find_rim(const View& matte, const Plane& depth) {
+  const Box box = intersect(matte.box, matte.limits);
+  const Plane padded(box.grown(2), matte);
+  const std::ptrdiff_t stride = padded.stride();
+  Rim rim;
+  rim.points = collect_rows<Point>(box, [&](int y, auto& found) {
+    const float* row = padded.at(box.x0, y);
+    for_each_change({row - 1, row + 1, row - stride, row + stride}, row, box.width(), [&](int i) {
+      const float least = std::min({row[i - 1], row[i + 1], row[i - stride], row[i + stride]});
+      const bool on_rim = row[i] >= solid
+                              ? least < solid
+                              : row[i] >= faintest && least < faintest && !has_solid_neighbour(row + i, stride);
+      if (on_rim) found.push_back({1.0 * (box.x0 + i), 1.0 * y});
+    });
+  });
+  for (const Point& point : rim.points)
+    rim.depths.push_back(depth_near(matte, depth, static_cast<int>(point.x), static_cast<int>(point.y)));
+  return rim;
+}
+
+/// Samples 1 / depth at three points on the line from the object through (x, y). On one plane they are in line, and
+/// that line says how near the plane is where it meets the object.
+bool runs_back_to(const Point& object, float object_depth, const Plane& depth, int x, int y) {
+  const double dx = x - object.x, dy = y - object.y, distance = std::sqrt(dx * dx + dy * dy);
+  if (distance == 0) return false;
+  const auto nearness = [&](double along) {
+    const auto nearest = [&](double from, double step) {
+      return static_cast<int>(std::floor(from + step * along / distance + 0.5));
+    };
+    return 1.0 / depth.view().value(nearest(object.x, dx), nearest(object.y, dy));
+  };
+  const double first = std::min(distance, 3.0), last = std::max(distance, first + 6);
+  const double a = nearness(first), b = nearness((first + last) / 2), c = nearness(last);
+  const bool one_plane = std::abs(a - 2 * b + c) <= 0.6 * std::abs(c - a) + 0.002 * a;  // A step would give 1 |c - a|.
+  return one_plane && (a - (c - a) * first / (last - first)) * nearer_ratio * object_depth <= 1;
+}
+
+/// Sets each pixel of the region to value(x, y, the closest rim point, its depth).
+Plane map_by_rim(const Rim& rim, const Box& region, float without_rim, auto value) {
+  Plane out = rim.points.empty() ? Plane(region, without_rim) : Plane(region);
+  for_each_nearest(rim.points, region, [&](int y, std::span<const NearestRun> runs) {
+    for (const NearestRun& run : runs) {
+      for (int x = run.x0; x < run.x1; ++x) *out.at(x, y) = value(x, y, rim.points[run.seed], rim.depths[run.seed]);
+    }
+  });
+  return out;
+}
+
+}  // namespace
+
+float depth_near(const View& matte, const Plane& depth, int x, int y) {
+  constexpr int no_solid = 100;
+  int closest = no_solid;
+  float solid_depth = background_depth, faint_depth = background_depth;
+  const Box around =
+      intersect(Box{x, y, x + 1, y + 1}.grown(matte.value(x, y) >= solid ? 0 : 2), intersect(matte.box, depth.box()));
+  for (int v = around.y0; v < around.y1; ++v) {
+    for (int u = around.x0; u < around.x1; ++u) {
+      const int squared = (u - x) * (u - x) + (v - y) * (v - y);
+      if (*matte.at(u, v) >= faintest) faint_depth = std::min(faint_depth, *depth.at(u, v));
+      if (*matte.at(u, v) < solid || squared >= closest) continue;
+      closest = squared;
+      solid_depth = *depth.at(u, v);
+    }
+  }
+  return closest < no_solid ? solid_depth : faint_depth;
+}
+
+Plane object_depth(const View& matte, const Plane& depth, const Box& region) {
+  return map_by_rim(find_rim(matte, depth), region, background_depth, [&](int x, int y, const Point&, float rim_depth) {
+    return matte.value(x, y) >= solid ? *depth.at(x, y) : rim_depth;
+  });
+}
+
+Plane find_occluders(const View& matte, const Plane& depth, const Box& region) {
+  return map_by_rim(find_rim(matte, depth), region, 0, [&](int x, int y, const Point& closest, float rim_depth) {
+    const bool nearer = *depth.at(x, y) < nearer_ratio * rim_depth && matte.value(x, y) < solid;
+    return nearer && !runs_back_to(closest, rim_depth, depth, x, y) ? 1.0f : 0.0f;
+  });
+}
+
+}  // namespace limn::kernels
