@@ -1,5 +1,6 @@
 #include "core/compare/heat_map.h"
 
+#include <cfloat>
 #include <cmath>
 
 #include "core/compare/pixel_errors.h"
@@ -16,14 +17,22 @@ Color ramp_at(float position) {
   return color;
 }
 
-float largest_in(const Plane& plane, const Box& region, float skipped = NAN) {
+/// Of the values up to `limit`.
+float largest_in(const Plane& plane, const Box& region, float limit = INFINITY) {
   float largest = PixelErrors::not_compared;
   for (int y = region.y0; y < region.y1; ++y) {
     for (int x = region.x0; x < region.x1; ++x) {
-      if (*plane.at(x, y) != skipped) largest = std::max(largest, *plane.at(x, y));
+      if (*plane.at(x, y) <= limit) largest = std::max(largest, *plane.at(x, y));
     }
   }
   return largest;
+}
+
+/// Where a silhouette moves, depth differs by the distance of its background, which would leave all else one colour.
+float top_of_ramp(const Plane& errors) {
+  constexpr float largest_usual_error = 10000;
+  const float usual = largest_in(errors, errors.box(), largest_usual_error);
+  return usual > 0 ? usual : largest_in(errors, errors.box(), FLT_MAX);
 }
 
 }  // namespace
@@ -31,7 +40,7 @@ float largest_in(const Plane& plane, const Box& region, float skipped = NAN) {
 HeatMap draw_heat_map(const Comparison& comparison, const Criteria& criteria, int reduction) {
   const Box& box = comparison.errors.box();
   const bool shows_flip = !comparison.flip.empty();
-  const float top = shows_flip ? 1 : largest_in(comparison.errors, box, INFINITY);
+  const float top = shows_flip ? 1 : top_of_ramp(comparison.errors);
   const auto tolerance = static_cast<float>(criteria.tolerance.value_or(0));
   const auto color = [&](int x, int y) {
     const int x0 = box.x0 + x * reduction, y0 = box.y0 + y * reduction;

@@ -42,7 +42,7 @@ fs::path heat_map_path(const FilePattern& diff, const Pairing& pairing, const Pa
         "'diff.####.png'",
         given.string(), pairing.pairs.size());
   }
-  return diff.file(diff.spell(pair.frame.value_or(0)));
+  return diff.file(diff.spell(pair.frame.value_or(0), pair.frame_text));
 }
 
 void check_outside_folders(const fs::path& diff, const Inputs& inputs) {

@@ -80,7 +80,7 @@ std::vector<Pair> pair_sequences(const Inputs& inputs, Warnings& warnings) {
     const FilePattern& pattern = reference.pattern();
     const fs::path golden =
         reference.found().empty() ? pattern.file(pattern.spell(frame, actual.spelling(frame))) : reference.file(frame);
-    pairs.push_back({file.filename(), file, golden, frame, mask.file(frame)});
+    pairs.push_back({file.filename(), file, golden, frame, mask.file(frame), "", actual.spelling(frame)});
   }
   return pairs;
 }

@@ -46,7 +46,7 @@ dd { margin: 0; font-size: 15px; font-variant-numeric: tabular-nums; }
 .sheet { position: absolute; inset: 0; pointer-events: none; }
 .sheet img { position: absolute; }
 #divider { position: absolute; top: 0; bottom: 0; width: 24px; margin-left: -12px; cursor: ew-resize;
-           background: linear-gradient(#fff, #fff) center / 2px 100% no-repeat; }
+           background: linear-gradient(#fff, #fff) center / 2px 100% no-repeat; filter: drop-shadow(0 0 1px #000); }
 #divider::after { content: "\2194"; position: absolute; top: calc(50% - 12px); width: 24px; line-height: 24px;
                   text-align: center; border-radius: 50%; background: #fff; color: #000; }
 #marker { position: absolute; border: 2px solid #fff; outline: 1px solid #000; border-radius: 50%;
@@ -113,8 +113,8 @@ function add(parent, tag, text = "", attributes = {}) {
 
 function figure(value) {
   if (typeof value === "string") return value.replace("inf", "\u221e");
-  if (Math.abs(value) >= 1e9 || (value !== 0 && Math.abs(value) < 1e-4)) return value.toExponential(2);
-  if (Number.isInteger(value)) return value.toLocaleString("en");
+  if (Number.isInteger(value) && Math.abs(value) < 1e9) return value.toLocaleString("en");
+  if (Math.abs(value) >= 1e4 || Math.abs(value) < 1e-4) return value.toExponential(2);
   return String(Number(value.toPrecision(value > 0.99 && value < 1 ? 6 : 4)));
 }
 

@@ -16,6 +16,7 @@ struct Pair {
   std::filesystem::path mask{};  ///< The file of --ignore, if there is one.
   /// Not empty if the pair fails without being read, for want of something that --update cannot supply.
   std::string absence{};
+  std::string frame_text{};  ///< As the actual file spells it.
 };
 
 /// One channel of one pixel, in both images.

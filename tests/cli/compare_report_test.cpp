@@ -1,0 +1,107 @@
+#include <doctest/doctest.h>
+#include <unistd.h>
+
+#include "core/compare/comparison.h"
+#include "core/compare/html_report.h"
+#include "tests/support/images.h"
+#include "tests/support/program.h"
+
+namespace limn::test {
+namespace {
+
+const std::string awkward_name = "<img src=x onerror=\"a()\"><!--]]>&amp;'\x01\n\xff\xef\xbf\xbf\u00fc.";
+const std::string awkward_layer = "</script><b>";
+
+/// The shot that drive_report.js describes, in the folders a and b.
+void make_shot(const Workspace& work) {
+  const std::array errors{0.0f, 0.25f, 0.0f, 1.0f};
+  for (int frame = 1; frame <= 4; ++frame) {
+    for (const std::string side : {"a/", "b/"}) {
+      const auto red = [&](int x, int y) { return side == "a/" && x == 50 && y == 10 ? errors[frame - 1] : 0; };
+      save(work / (side + awkward_name + std::to_string(frame) + ".exr"),
+           {{{0, 0, 64, 48}, rgba({red, constant(0), constant(0)}, SampleType::half, awkward_layer + ".")}});
+    }
+  }
+}
+
+int occurrences(const std::string& text, const std::string& phrase) {
+  int count = 0;
+  for (std::size_t at = text.find(phrase); at != std::string::npos; at = text.find(phrase, at + 1)) ++count;
+  return count;
+}
+
+TEST_CASE("the HTML report works in a browser") {
+  const Workspace work;
+  make_shot(work);
+  CHECK(work.limn({"compare", "a/" + awkward_name + "#.exr", "b", "--min-ssim", "1", "--html", "r.html"}).status == 1);
+  const std::string driver = work.read(source_file("tests/data/compare/drive_report.js"));
+  const std::string report = work.read("r.html");
+  CHECK(occurrences(report, "</script>") == 2);
+  work.write("driven.html", report + "<script>" + driver + "</script>");
+  Words chromium{"timeout",
+                 "120",
+                 "chromium",
+                 "--headless",
+                 "--disable-gpu",
+                 "--disable-quic",
+                 "--no-first-run",
+                 "--disable-background-networking",
+                 "--disable-component-update",
+                 "--disable-sync",
+                 "--user-data-dir=" + (work / "profile").string(),
+                 "--window-size=1200,900",
+                 "--virtual-time-budget=20000",
+                 "--dump-dom",
+                 "file://" + (work / "driven.html").string()};
+  if (geteuid() == 0) chromium.emplace_back("--no-sandbox");
+  const Outcome browser = work.finish(work.start(chromium));
+  const std::size_t checks = browser.out.find("<body><pre id=\"checks\">");
+  REQUIRE_MESSAGE(checks != std::string::npos, browser.err);
+  const std::string lines = browser.out.substr(checks, browser.out.find("</pre>", checks) - checks);
+  INFO(lines);
+  CHECK(occurrences(lines, "WRONG") == 0);
+  CHECK(occurrences(lines, "\nfinished") == 1);
+  CHECK(!browser.says("Uncaught"));
+}
+
+TEST_CASE("JUnit and JSON stay well-formed, and keep what they can of any name") {
+  const Workspace work;
+  make_shot(work);
+  work.write("a/broken.exr", "");
+  const Outcome outcome = work.limn({"compare", "a", "b", "--junit", "r.xml", "--json"});
+  CHECK(outcome.status == 3);
+  work.write("r.json", outcome.out);
+  work.write("check.py", R"py(
+import json, xml.etree.ElementTree as tree
+suite = tree.parse("r.xml").find("testsuite")
+assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["5", "2", "1"]
+assert suite[1].get("name") == "<img src=x onerror=\"a()\"><!--]]>&amp;'\ufffd\n\ufffd\ufffd\u00fc.2.exr"
+assert "50,10 in channel </script><b>.R" in suite[1].find("failure").get("message")
+assert suite[0].find("failure") is None and "broken.exr" in suite[4].find("error").get("message")
+lines = [json.loads(line) for line in open("r.json")]
+assert [line["status"] for line in lines] == ["passed", "failed", "passed", "failed", "error"]
+assert lines[1]["actual"] == "a/<img src=x onerror=\"a()\"><!--]]>&amp;'\x01\n\ufffd\uffff\u00fc.2.exr"
+)py");
+  const Outcome python = work.shell("python3 check.py");
+  CHECK_MESSAGE(python.status == 0, python.err);
+  CHECK(occurrences(work.limn({"compare", "a", "b"}).out, "\n") == 3);
+}
+
+TEST_CASE("a report's pictures keep to a budget, which goes to the worst pairs") {
+  const Workspace work;
+  make_shot(work);
+  Warnings warnings([](const std::string&) {});
+  std::vector<compare::Result> results;
+  for (const std::string& name : work.list("a"))
+    results.push_back(compare::compare_pair({name, work / "a" / name, work / "b" / name}, {}, warnings).result);
+  const std::string html =
+      compare::html_report("", results, {}, {.full_size_bytes = 1, .pairs = 2, .reduced_side = 20});
+  CHECK(occurrences(html, "data:image/png") == 3);
+  CHECK(occurrences(html, "data:image/jpeg") == 3);
+  CHECK(occurrences(html, R"("position":3,"pictures":{"x":0,"y":0,"width":64,"height":48,"reduction":1,)") == 1);
+  CHECK(occurrences(html, R"("position":1,"pictures":{"x":0,"y":0,"width":64,"height":48,"reduction":4,)") == 1);
+  CHECK(occurrences(html, R"("pictures":null)") == 2);
+}
+
+}  // namespace
+}  // namespace limn::test
