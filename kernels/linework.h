@@ -13,8 +13,9 @@ void add_crossings(Crossings& crossings, const Crossings& more);
 /// Moves crossings onto the better placed ones of `guides` that lie between the same two pixels.
 void snap_crossings(Crossings& crossings, const Crossings& guides);
 
-/// Drops specks, and weak crossings that continue no line.
-void keep_lines(Crossings& crossings);
+/// Drops specks shorter than three times `clearance`, weak crossings that continue no line, and lines that only run
+/// beside one of `drawn` within `clearance` pixels.
+void keep_lines(Crossings& crossings, const Crossings& drawn, int clearance);
 
 /// Joins the crossings and smooths their stair steps away. A stroke's radius is its weight, from 0 to 1: weak lines
 /// taper off.

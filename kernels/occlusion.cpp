@@ -1,5 +1,6 @@
 #include "kernels/occlusion.h"
 
+#include <climits>
 #include <cmath>
 
 #include "kernels/nearest.h"
@@ -76,21 +77,20 @@ Plane map_by_rim(const Rim& rim, const Box& region, float without_rim, auto valu
 }  // namespace
 
 float depth_near(const View& matte, const Plane& depth, int x, int y) {
-  constexpr int no_solid = 100;
-  int closest = no_solid;
-  float solid_depth = background_depth, faint_depth = background_depth;
-  const Box around =
-      intersect(Box{x, y, x + 1, y + 1}.grown(matte.value(x, y) >= solid ? 0 : 2), intersect(matte.box, depth.box()));
+  if (matte.value(x, y) >= solid) return depth.view().value(x, y);
+  const Box around = intersect(Box{x, y, x + 1, y + 1}.grown(2), intersect(matte.box, depth.box()));
+  float most = 0;
+  for (int v = around.y0; v < around.y1; ++v)
+    most = std::max(most, *std::max_element(matte.at(around.x0, v), matte.at(around.x0, v) + around.width()));
+  // The closest solid pixel. Failing that, the nearest of the best covered, one of whose samples will have hit it.
+  std::pair<int, float> best{INT_MAX, background_depth};
   for (int v = around.y0; v < around.y1; ++v) {
     for (int u = around.x0; u < around.x1; ++u) {
-      const int squared = (u - x) * (u - x) + (v - y) * (v - y);
-      if (*matte.at(u, v) >= faintest) faint_depth = std::min(faint_depth, *depth.at(u, v));
-      if (*matte.at(u, v) < solid || squared >= closest) continue;
-      closest = squared;
-      solid_depth = *depth.at(u, v);
+      if (*matte.at(u, v) < (most >= solid ? solid : 0.8f * most)) continue;
+      best = std::min(best, {most >= solid ? (u - x) * (u - x) + (v - y) * (v - y) : 0, *depth.at(u, v)});
     }
   }
-  return closest < no_solid ? solid_depth : faint_depth;
+  return best.second;
 }
 
 Plane object_depth(const View& matte, const Plane& depth, const Box& region) {

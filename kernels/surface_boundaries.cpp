@@ -153,6 +153,11 @@ Crossings crease_crossings(const Vectors& normals, double degrees, int reach, bo
     crossing.at += (rise - fall) / (2 * (rise + fall));
     crossing.doubt = 0.3f;
     crossing.strength = at_silhouette ? static_cast<float>(silhouettes) : chord(normals, x0, y0, x1, y1) / threshold;
+    // Beside a sharper crease a lesser one fades, so that a rolled edge gets one line and not two that merge.
+    float sharpest = peak;
+    for (int steps = -2 * reach - 2; steps <= 2 * reach + 2; ++steps)
+      sharpest = std::max(sharpest, along.value(crossing.next_x(steps), crossing.next_y(steps)));
+    crossing.strength *= (peak / sharpest) * (peak / sharpest);
     return crossing.strength >= weakest_crossing;
   });
 }

@@ -20,8 +20,9 @@ namespace portable = kernels::portable;
 
 struct Sample {
   Vector3d normal;
-  Vector3d slope;  ///< The view-space normal for f = 1, of any length.
-  double weight = 1;
+  Vector3d slope;    ///< The view-space normal for f = 1, of any length.
+  double trust = 1;  ///< Less where the surface curves, since slopes across it are then biased.
+  double weight = trust;
 
   Vector3d in_view(double focal) const {
     return Vector3d(slope.x() * focal, slope.y() * focal, slope.z()).normalized();
@@ -36,9 +37,10 @@ struct Samples {
 Samples gather(const CameraEvidence& scene) {
   constexpr double points_tried = 30000;
   constexpr int most_per_direction = 24;
+  constexpr double gentle_bend = 1e-4;  // One less the cosine of about a degree.
   const kernels::Box& display = scene.display;
   const double width = display.width();
-  const int reach = std::max(1, display.width() / 400) * (scene.coarse_depth ? 4 : 1);
+  const int reach = std::max(1, display.width() / 600) * (scene.coarse_depth ? 5 : 1);
   const kernels::Box box = scene.depth.box().grown(-reach);
   const int step = std::max(1, static_cast<int>(std::sqrt(static_cast<double>(box.area()) / points_tried)));
   const auto normal_at = [&](int x, int y) {
@@ -51,11 +53,12 @@ Samples gather(const CameraEvidence& scene) {
       const Vector3d normal = normal_at(x, y);
       const double w = 1.0 / *scene.depth.at(x, y);
       bool smooth = *scene.depth.at(x, y) < kernels::background_depth;
+      double bend = 0;
       const auto slope = [&](int dx, int dy) {
         const double before = 1.0 / *scene.depth.at(x - dx, y - dy), after = 1.0 / *scene.depth.at(x + dx, y + dy);
-        smooth = smooth &&
-                 std::min(normal.dot(normal_at(x - dx, y - dy)), normal.dot(normal_at(x + dx, y + dy))) > 0.97 &&
-                 std::abs(before - 2 * w + after) < 0.3 * std::abs(after - before) + 0.002 * w;
+        bend =
+            std::max(bend, 1 - std::min(normal.dot(normal_at(x - dx, y - dy)), normal.dot(normal_at(x + dx, y + dy))));
+        smooth = smooth && bend < 0.03 && std::abs(before - 2 * w + after) < 0.3 * std::abs(after - before) + 0.002 * w;
         return (after - before) * width / (2 * reach);
       };
       const double across = slope(reach, 0), up = slope(0, -reach) * scene.pixel_aspect;
@@ -64,7 +67,7 @@ Samples gather(const CameraEvidence& scene) {
                    v = ((display.y0 + display.y1) / 2.0 - y - 0.5) / (width * scene.pixel_aspect);
       const auto bin = [&](int c) { return static_cast<int>(4 * normal[c] + 4.5); };
       by_direction[(bin(0) * 9 + bin(1)) * 9 + bin(2)].push_back(
-          {{normal, Vector3d(-across, -up, w - u * across - v * up)}, w});
+          {{normal, Vector3d(-across, -up, w - u * across - v * up), 1 / (1 + bend / gentle_bend)}, w});
     }
   }
   Samples samples;
@@ -131,12 +134,12 @@ double best_focal(const std::vector<Sample>& samples, const std::optional<Rotati
 
 Fit fit_camera(std::vector<Sample>& samples, const Camera& known, double noise) {
   Fit fit;
-  for (const double tolerance : {0.3, 0.1, 3 * noise, noise, noise}) {
+  for (const double tolerance : {0.3, 0.1, 3 * noise, noise, noise / 3, noise / 3, noise}) {
     fit = fit_rotation(samples, known.focal ? *known.focal : best_focal(samples, known.rotation), known.rotation);
     for (Sample& sample : samples) {
       const double squared = (fit.rotation * sample.normal - sample.in_view(fit.focal)).squaredNorm();
       const double closeness = 1 / (1 + squared / (tolerance * tolerance));
-      sample.weight = closeness * closeness;
+      sample.weight = sample.trust * closeness * closeness;
       fit.agreement += closeness / static_cast<double>(samples.size());
     }
   }
