@@ -86,7 +86,8 @@ void read_by_bands(const Selection& actual, const Selection& reference, const Ro
 /// Holds whole channels of the reference, as many at a time as fit the allowance.
 void read_by_planes(const Selection& actual, const Selection& reference, const RowPairSink& sink) {
   constexpr std::int64_t samples_held = 64'000'000;
-  const std::int64_t at_once = std::max<std::int64_t>(1, samples_held / actual.layout().data.area());
+  const Box& box = actual.layout().data;
+  const std::int64_t at_once = std::max<std::int64_t>(1, samples_held / box.width() / box.height());
   const auto total = std::ssize(actual.indices);
   for (std::int64_t first = 0; first < total; first += at_once) {
     const auto count = static_cast<int>(std::min(at_once, total - first));
