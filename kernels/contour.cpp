@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <optional>
+#include <tuple>
 
 #include "kernels/parallel.h"
 #include "kernels/rows.h"
@@ -68,6 +69,18 @@ float band_share(const ContourPoint& point, float dx, float dy, float coverage) 
   const float filled =
       coverage < 0.5f ? point.reach + 0.5f - distance : std::min(point.reach + 0.5f + distance, 2.5f - distance);
   return std::clamp(std::min(filled, 1.0f) - coverage, 0.0f, point.reach);
+}
+
+/// At a wide band's outer edge, where the nearest-seed search is least exact, the points beside its answer get a say.
+float outer_share(std::span<const ContourPoint> contour, int seed, int x, int y) {
+  constexpr int beside = 12;
+  const ContourPoint* best = &contour[seed];
+  double least = HUGE_VAL;
+  for (int i = std::max(seed - beside, 0); i < std::min<std::ptrdiff_t>(seed + beside + 1, std::ssize(contour)); ++i) {
+    const double dx = x - contour[i].at.x, dy = y - contour[i].at.y, squared = dx * dx + dy * dy;
+    if (squared < least) std::tie(least, best) = std::pair(squared, &contour[i]);
+  }
+  return std::clamp(best->reach + 0.5f - static_cast<float>(std::sqrt(least)), 0.0f, 1.0f);
 }
 
 /// The mean colour of the closest pixels whose coverage is within 0.02 of `wanted`.
@@ -142,15 +155,20 @@ Plane band_coverage(const View& matte, std::span<const ContourPoint> contour) {
     for (const NearestRun& run : runs) {
       const ContourPoint& point = contour[run.seed];
       const auto dy = static_cast<float>(y - point.at.y);
-      const float outer = (point.reach + 1.5f) * (point.reach + 1.5f),
+      const float outer = (point.reach + 1) * (point.reach + 1),
                   inner = point.reach >= 1 ? (point.reach - 0.5f) * (point.reach - 0.5f) : 0;
       for (int x = run.x0; x < run.x1; ++x) {
         float& pixel = row[x - box.x0];
         const auto dx = static_cast<float>(x - point.at.x);
         const float squared = dx * dx + dy * dy;
-        pixel = pixel >= 1 || squared > outer   ? 0
-                : pixel == 0 && squared < inner ? 1
-                                                : band_share(point, dx, dy, pixel);
+        if (pixel >= 1 || squared > outer) {
+          pixel = 0;
+        } else if (pixel == 0 && squared < inner) {
+          pixel = 1;
+        } else {
+          pixel =
+              pixel == 0 && point.reach > 6 ? outer_share(contour, run.seed, x, y) : band_share(point, dx, dy, pixel);
+        }
       }
     }
   });

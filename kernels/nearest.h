@@ -18,7 +18,7 @@ struct NearestRun {
 };
 
 /// Finds each pixel's nearest seed at a cost that does not depend on the distances, and calls body(y, runs) for each
-/// row of the region, on all cores. Exact for seeds on pixel centres, and within about 0.1 px for others. Without
+/// row of the region, on all cores. Exact for seeds on pixel centres, and within 0.3 px for others. Without
 /// seeds it calls nothing.
 void for_each_nearest(std::span<const Point> seeds, const Box& region,
                       const std::function<void(int, std::span<const NearestRun>)>& body);

@@ -46,21 +46,27 @@ Rim find_rim(const View& matte, const Plane& depth) {
   return rim;
 }
 
-/// Samples 1 / depth at three points on the line from the object through (x, y). On one plane they are in line, and
-/// that line says how near the plane is where it meets the object.
+/// Samples 1 / depth at three points on the line from the object through (x, y), one of them that pixel. On one plane
+/// they are in line, and that line says how near the plane is where it meets the object.
 bool runs_back_to(const Point& object, float object_depth, const Plane& depth, int x, int y) {
   const double dx = x - object.x, dy = y - object.y, distance = std::sqrt(dx * dx + dy * dy);
   if (distance == 0) return false;
-  const auto nearness = [&](double along) {
+  const auto nearness = [view = depth.view()](int u, int v) { return 1.0 / view.value(u, v); };
+  const auto along = [&](double pixels) {
     const auto nearest = [&](double from, double step) {
-      return static_cast<int>(std::floor(from + step * along / distance + 0.5));
+      return static_cast<int>(std::floor(from + step * pixels / distance + 0.5));
     };
-    return 1.0 / depth.view().value(nearest(object.x, dx), nearest(object.y, dy));
+    return nearness(nearest(object.x, dx), nearest(object.y, dy));
   };
-  const double first = std::min(distance, 3.0), last = std::max(distance, first + 6);
-  const double a = nearness(first), b = nearness((first + last) / 2), c = nearness(last);
-  const bool one_plane = std::abs(a - 2 * b + c) <= 0.6 * std::abs(c - a) + 0.002 * a;  // A step would give 1 |c - a|.
-  return one_plane && (a - (c - a) * first / (last - first)) * nearer_ratio * object_depth <= 1;
+  const auto slope = [&](int u, int v) {  // The gentler side's, since the other may be an edge.
+    return std::min(std::abs(nearness(x + u, y + v) - nearness(x, y)),
+                    std::abs(nearness(x - u, y - v) - nearness(x, y)));
+  };
+  const double rounding = 2 * (slope(1, 0) + slope(0, 1));  // Samples lie up to half a pixel off the line.
+  const double first = distance < 7 ? distance : 3, last = distance < 7 ? distance + 4 : distance;
+  const double a = along(first), b = along((first + last) / 2), c = along(last);
+  const bool one_plane = std::abs(a - 2 * b + c) <= rounding + 0.1 * std::abs(c - a) + 0.002 * a;
+  return one_plane && (a - (c - a) * first / (last - first) - rounding) * nearer_ratio * object_depth <= 1;
 }
 
 /// Sets each pixel of the region to value(x, y, the closest rim point, its depth).

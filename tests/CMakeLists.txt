@@ -16,3 +16,5 @@ foreach(file IN LISTS suites)
   add_test(NAME ${name} COMMAND limn_tests --source-file=*/tests/${file})
   set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
+
+add_subdirectory(shaders)

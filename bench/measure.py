@@ -1,0 +1,188 @@
+"""Times limn beside other tools, on frames that it makes itself, and prints Markdown tables."""
+from __future__ import annotations
+
+import argparse
+import json
+import subprocess
+import tempfile
+import time
+import timeit
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from make_frame import make_frame
+
+SCRIPT = Path(__file__).with_name("opencv_script.py")
+ONE = "select = 1\nocclusion = false"
+ALL = 'select = "0-99"\nocclusion = false'
+OIIO_GAUSSIAN = "--kernel gaussian 33x1 --convolve --kernel gaussian 1x33 --convolve"  # Sigma is a quarter of it.
+Command = Sequence[object]
+
+
+def milliseconds(*commands: Command, runs: int = 5) -> float:
+    """The best wall time of the commands, started side by side."""
+
+    def once() -> float:
+        start = time.perf_counter()
+        running = [
+            subprocess.Popen(list(map(str, c)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for c in commands
+        ]
+        if any([process.wait() for process in running]):
+            raise SystemExit(f"failed: {commands[0]}")
+        return 1000 * (time.perf_counter() - start)
+
+    return min(once() for _ in range(runs))
+
+
+def table(*header: str) -> None:
+    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
+
+
+class Bench:
+    def __init__(self, limn: Path, work: Path) -> None:
+        self.limn, self.work, self.frame = limn, work, work / "frame.exr"
+        make_frame(self.frame, 1920, 1080)
+
+    def glow(self, source: Path, output: str) -> list[object]:
+        return [self.limn, "glow", source, "--select", 1, "--type", "half", "-o", self.work / output]
+
+    def in_memory(self, effect: str, keys: str = "", repeats: int = 20) -> float:
+        """One effect's time, from a recipe that repeats it."""
+        recipe = self.work / "repeat.toml"
+        recipe.write_text(f'[[effect]]\ntype = "{effect}"\n{keys}\n' * repeats)
+        command = [self.limn, "run", recipe, self.frame, "--json", "--compression", "none", "-o", self.work / "out.exr"]
+        runs = (json.loads(subprocess.check_output(list(map(str, command)))) for _ in range(5))
+        return min(float(run["seconds"]["effects"]) for run in runs) * 1000 / repeats
+
+    def kernels(self) -> None:
+        table("In memory, 1080p", "limn, ms", "OpenCV, ms", "Ratio")
+        pixels = np.ones((2, 1080, 1920, 4), np.float32)
+        row(
+            "copying the frame once (the floor)",
+            1000 * min(timeit.repeat(lambda: np.copyto(pixels[0], pixels[1]), number=1, repeat=9)),
+            "",
+            "",
+        )
+        for label, peer, effect, keys in (
+            ("sobel", "sobel", "sobel", ""),
+            ("edges", "edges", "edges", ""),
+            ("blur, seven-tap", "blur", "blur", ""),
+            ("blur, sigma 8", "gaussian", "blur", "sigma = 8"),
+            ("rim", "rim", "rim", ONE),
+            ("glow", "glow", "glow", ONE),
+            ("outline", "outline", "outline", ONE),
+            ("rim, whole frame selected", "rim", "rim", ALL),
+            ("glow, whole frame selected", "glow", "glow", ALL),
+            ("outline, all 21 objects", "outline", "outline", 'select = "1-99"\nocclusion = false'),
+        ):
+            ours = self.in_memory(effect, keys)
+            theirs = float(subprocess.check_output([SCRIPT, peer, self.frame, "--time"]))
+            row(label, ours, theirs, f"{theirs / ours:.1f}x")
+        row("highlight", self.in_memory("highlight", ONE), "", "")
+        for effect in ("rim", "outline", "glass"):
+            row(f"{effect}, with occlusion", self.in_memory(effect, "select = 1"), "", "")
+        row("ink", self.in_memory("ink", repeats=4), "", "")
+
+    def growth(self) -> None:
+        table("Cost of size", "Small, ms", "Large, ms", "Ratio")
+        for effect, key, small, large, keys in (
+            ("blur", "sigma", 8, 100, ""),
+            ("outline", "width", 3, 100, ONE),
+            ("glow", "radius", 30, 300, ONE),
+        ):
+            times = [self.in_memory(effect, f"{keys}\n{key} = {size}") for size in (small, large)]
+            row(f"{effect} --{key} {small}, then {large}", *times, f"{times[1] / times[0]:.2f}x")
+
+    def files(self) -> None:
+        table("File to file, 1080p", "limn, ms", "Against", "Its ms", "Ratio")
+
+        def against(label: str, ours: float, name: str, *commands: Command) -> None:
+            theirs = milliseconds(*commands, runs=2)
+            row(label, ours, name, theirs, f"{theirs / ours:.2f}x")
+
+        work = self.work
+        frames = [work / f"in.{n:04}.exr" for n in range(8)]
+        for frame in frames:
+            frame.symlink_to(self.frame)
+        (work / "theirs").mkdir()
+        script: list[object] = [SCRIPT, "glow", "--out-dir", work / "theirs"]
+        one = milliseconds(self.glow(frames[0], "one.exr"))
+        against("glow, one frame", one, "the OpenCV script", [*script, frames[0]])
+        against("glow, one frame", one, "cp (the floor)", ["cp", self.frame, work / "copy.exr"])
+        shot = self.glow(work / "in.####.exr", "shot.####.exr")
+        against(
+            "glow, 8 frames",
+            milliseconds(shot),
+            "two copies of the script",
+            [*script, *frames[:4]],
+            [*script, *frames[4:]],
+        )
+        against(
+            "glow, 8 frames, 2 threads",
+            milliseconds([*shot, "--threads", 2]),
+            "limn, 1 thread",
+            [*shot, "--threads", 1],
+        )
+        against("start-up", milliseconds([self.limn, "--version"]), "oiiotool", ["oiiotool", "--version"])
+        against(
+            "compare, RGBA half",
+            milliseconds([self.limn, "compare", work / "one.exr", work / "shot.0001.exr"]),
+            "idiff",
+            ["idiff", work / "one.exr", work / "shot.0001.exr"],
+        )
+        against(
+            "compare, 24 channels",
+            milliseconds([self.limn, "compare", self.frame, work / "copy.exr"]),
+            "idiff",
+            ["idiff", self.frame, work / "copy.exr"],
+        )
+        milliseconds([self.limn, "glow", self.frame, "--select", 1, "-o", work / "one.png"], runs=1)
+        for kind in ("exr", "png"):
+            source, out, label = work / f"one.{kind}", work / f"blurred.{kind}", f"blur --sigma 8, RGBA {kind.upper()}"
+            ours = milliseconds([self.limn, "blur", source, "--sigma", 8, "-o", out])
+            against(label, ours, "oiiotool", ["oiiotool", source, *OIIO_GAUSSIAN.split(), "-o", out])
+            against(label, ours, "G'MIC", ["gmic", source, "blur", 8, "output", out])
+            if kind == "png":  # libvips cannot write EXR.
+                against(label, ours, "libvips", ["vips", "gaussblur", source, f"{out}[compression=1]", 8])
+        size = (work / "one.exr").stat().st_size / (work / "theirs" / frames[0].name).stat().st_size
+        print(f"\nlimn's glow file is {size:.2f}x the size of the script's.")
+
+    def scale(self) -> None:
+        table("One frame, file to file", "1080p, ms", "1080p, MB", "8K, ms", "8K, MB", "Time a pixel", "Memory a pixel")
+        large = self.work / "8k.exr"
+        make_frame(large, 7680, 4320)
+        for look in (["glow", "--select", "1"], ["blur", "--sigma", "8"], ["ink"]):
+            figures: list[float] = []
+            for frame in (self.frame, large):
+                command = [self.limn, *look, frame, "--type", "half", "-o", self.work / "out.exr"]
+                peak = subprocess.run(
+                    ["/usr/bin/time", "-f", "%M", *map(str, command)], capture_output=True, check=True
+                ).stderr
+                figures += [milliseconds(command, runs=3), int(peak) / 1000]
+            row(
+                " ".join(look),
+                *(round(figure) for figure in figures),
+                f"{figures[2] / 16 / figures[0]:.2f}x",
+                f"{figures[3] / 16 / figures[1]:.2f}x",
+            )
+
+
+def main() -> None:
+    sections = {section.__name__: section for section in (Bench.kernels, Bench.growth, Bench.files, Bench.scale)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("limn", type=Path)
+    parser.add_argument("--only", choices=sections, action="append", help="run just this table")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        bench = Bench(args.limn, Path(work))
+        for name in args.only or sections:
+            sections[name](bench)
+
+
+if __name__ == "__main__":
+    main()

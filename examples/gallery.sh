@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Draws each effect and look on the example render into a folder, and prints the pictures' paths.
+# Usage: gallery.sh FOLDER [EXTENSION], with limn on the PATH.
+set -euo pipefail
+examples=$(dirname "$0")
+folder=${1:?name a folder for the pictures}
+extension=${2:-png}
+
+draw() {
+  local picture=$folder/$1.$extension
+  shift
+  limn "$@" "$examples/renders/stage.exr" -o "$picture"
+  realpath -- "$picture"
+}
+
+draw before blur --mix 0
+draw sobel sobel
+draw edges edges
+draw rim rim --select Suzanne
+draw glow glow --select Ring --select Lamp
+draw glow-radius glow --threshold 0.8 --radius 90 --strength 3
+draw highlight highlight --select Suzanne --color '#30e0ff'
+draw blur blur --sigma 6 --exclude Suzanne
+draw glass glass --select Pane
+draw outline outline --select Suzanne --select Orb --world-width 0.05 --color '#ffe040'
+draw ink ink
+for look in "$examples"/looks/*.toml; do
+  draw "$(basename "$look" .toml)" run "$look"
+done

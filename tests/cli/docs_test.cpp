@@ -1,0 +1,27 @@
+// Runs each `sh` block of the manual, page by page, in a folder that holds a copy of examples/.
+#include <doctest/doctest.h>
+
+#include "tests/support/program.h"
+
+using namespace limn::test;
+
+TEST_CASE("the commands that the docs show work") {
+  Words pages{"README.md", "examples/README.md"};
+  for (const std::string& name : Workspace().list(source_file("docs"))) {
+    if (name.ends_with(".md")) pages.push_back("docs/" + name);
+  }
+  int blocks = 0;
+  for (const std::string& page : pages) {
+    const Workspace work;
+    std::filesystem::copy(source_file("examples"), work / "examples", std::filesystem::copy_options::recursive);
+    const std::string text = work.read(source_file(page)), opening = "```sh\n";
+    for (std::size_t start = text.find(opening); start != std::string::npos; start = text.find(opening, start)) {
+      start += opening.size();
+      const std::string script = text.substr(start, text.find("```", start) - start);
+      const Outcome outcome = work.shell(script);
+      CHECK_MESSAGE(outcome.status == 0, page, ":\n", script, outcome.err);
+      ++blocks;
+    }
+  }
+  CHECK(blocks > 10);
+}

@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds limn, and draws every effect and look into build/gallery.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+tools/setup.sh build
+tools/build.sh --target limn
+PATH="$PWD/build/bin:$PATH" examples/gallery.sh "${1:-build/gallery}"
