@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs whichever Debian packages are missing for the named jobs, as root or through sudo.
-# Usage: tools/setup.sh build|test|lint|bench|references...
+# Usage: tools/setup.sh build|test|package|farm|fuzz|lint|bench|references...
 set -euo pipefail
 
 declare -A packages=(
@@ -8,7 +8,11 @@ declare -A packages=(
   [build]="g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libhwy-dev
            libopenexr-dev libopenimageio-dev openimageio-tools libopencv-core-dev libtbb-dev libtomlplusplus-dev
            nlohmann-json3-dev doctest-dev fonts-dejavu-core"
-  [test]="blender-data chromium ffmpeg parallel python3 util-linux"
+  [test]="blender-data chromium ffmpeg man-db parallel python3 util-linux zsh"
+  [package]="dpkg-dev file git"
+  # Apart from the test job, because installing these can start services.
+  [farm]="hostname iproute2 munge slurm-client slurmctld slurmd util-linux"
+  [fuzz]="clang libclang-rt-dev"
   [lint]="clang clang-format clang-tidy libclang-rt-dev git shellcheck flake8 mypy python3-numpy"
   [bench]="python3-numpy python3-opencv python3-openimageio libvips-tools gmic time"
   [references]="python3-moderngl python3-numpy python3-openimageio libegl1 libgl1-mesa-dri"
