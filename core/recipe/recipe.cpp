@@ -36,7 +36,8 @@ class RecipeReader {
     const toml::table root = parse();
     Recipe recipe;
     if (const toml::node* version = root.get("version");
-        version != nullptr && version->value_exact<std::int64_t>() != current_version) {
+        version != nullptr && version->value<int>() != current_version &&
+        version->value<std::string>() != std::to_string(current_version)) {
       throw usage_error("{}version: this limn reads only version = {}; a later recipe needs a later limn", at(*version),
                         current_version);
     }
@@ -109,7 +110,8 @@ class RecipeReader {
   }
 
   StepRequest step(const toml::table& effect) const {
-    const std::optional<std::string> type = effect["type"].value<std::string>();
+    std::optional<std::string> type = effect["type"].value<std::string>();
+    if (type) type = lower_case(trim(*type));
     StepRequest request{nullptr, effect["name"].value_or(type.value_or("")), at(effect),
                         settings(effect, {"type", "name", "objects"})};
     std::vector<std::string> types;
