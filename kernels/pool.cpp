@@ -41,12 +41,12 @@ class Pool {
  private:
   /// Idle blocks that fit nothing are dropped first, so a long shot holds little more than its busiest moment.
   std::byte* map(std::size_t capacity) {
-    const std::size_t allowance = std::max(most_in_use_, in_use_ + capacity) / 8 * 9;
+    constexpr std::size_t spare = std::size_t{24} << 20;
+    const std::size_t allowance = std::max(most_in_use_, in_use_ + capacity) / 16 * 17 + spare;
     while (!idle_.empty() && mapped_ + capacity > allowance) {
-      const auto [size, memory] = *idle_.begin();
-      munmap(memory, size);
-      mapped_ -= size;
-      idle_.erase(idle_.begin());
+      const auto largest = idle_.extract(std::prev(idle_.end()));
+      munmap(largest.mapped(), largest.key());
+      mapped_ -= largest.key();
     }
     void* mapping = mmap(nullptr, capacity + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) throw std::bad_alloc();

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/parallel.h"
+#include "kernels/rows.h"
 #include "kernels/sample.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -21,12 +22,14 @@ HWY_INLINE void enlarge_taps(const float* source, int source_x0, const AxisWeigh
   const int* first = axis.first.data();
   const float* weights = axis.weights.row(0);
   const std::ptrdiff_t stride = axis.weights.stride();
+  const int wrap = axis.repeats ? AxisWeights::period - 1 : -1;  // Reading one period again keeps the table in cache.
   for_each_vector(static_cast<int>(axis.first.size()), [=](auto d, int x) {
     const hn::RebindToSigned<decltype(d)> di;
-    const auto lanes = hn::IndicesFromVec(d, hn::LoadU(di, first + x) - hn::Set(di, first[x]));
+    const int at = x & wrap;
+    const auto lanes = hn::IndicesFromVec(d, hn::LoadU(di, first + at) - hn::Set(di, first[at]));
     const float* from = source + (first[x] - source_x0);
     const auto term = [&](int k) {
-      return hn::LoadU(d, weights + k * stride + x) * hn::TableLookupLanes(hn::LoadU(d, from + k), lanes);
+      return hn::LoadU(d, weights + k * stride + at) * hn::TableLookupLanes(hn::LoadU(d, from + k), lanes);
     };
     auto sum = term(0);
     for (int k = 1; k < Taps; ++k) sum += term(k);
@@ -39,12 +42,25 @@ void enlarge_across(const float* source, int source_x0, const AxisWeights& axis,
   enlarge_taps<4>(source, source_x0, axis, out);
 }
 
-/// The default blur's reduction, which is worth a path of its own.
-void halve_across(const float* source, float left, float right, float* out, int count) {
+/// The default blur's reduction and enlargement are worth paths of their own.
+void halve(const WeightedRow& upper, const WeightedRow& lower, const AxisWeights& across, float* out, int count) {
+  const float left = across.weights.row(0)[0], right = across.weights.row(1)[0];
   for_each_vector(count, [=](auto d, int x) {
-    hn::Vec<decltype(d)> even, odd;
-    hn::LoadInterleaved2(d, source + std::ptrdiff_t{2} * x, even, odd);
-    hn::StoreU(hn::Set(d, left) * even + hn::Set(d, right) * odd, d, out + x);
+    const auto pair = [&](const WeightedRow& from) {
+      hn::Vec<decltype(d)> even, odd;
+      hn::LoadInterleaved2(d, from.row + std::ptrdiff_t{2} * x, even, odd);
+      return hn::Set(d, left * from.weight) * even + hn::Set(d, right * from.weight) * odd;
+    };
+    hn::StoreU(pair(upper) + pair(lower), d, out + x);
+  });
+}
+
+/// `line` starts a pixel before the first whole one, and gives two pixels for each after that.
+void double_across(const float* line, float* out, int pairs) {
+  for_each_vector(pairs, [=](auto d, int x) {
+    const auto quarter = hn::Set(d, 0.25f), middle = hn::Set(d, 0.75f) * hn::LoadU(d, line + x + 1);
+    hn::StoreInterleaved2(quarter * hn::LoadU(d, line + x) + middle, middle + quarter * hn::LoadU(d, line + x + 2), d,
+                          out + std::ptrdiff_t{2} * x);
   });
 }
 
@@ -77,7 +93,8 @@ namespace limn::kernels {
 
 HWY_EXPORT(enlarge_across);
 
-HWY_EXPORT(halve_across);
+HWY_EXPORT(halve);
+HWY_EXPORT(double_across);
 
 HWY_EXPORT(sample_points);
 void sample_points(const View& source, const float* x, const float* y, float* out, int count) {
@@ -139,11 +156,17 @@ AxisWeights::AxisWeights(Filter filter, const Placement& placement, int begin, i
       weights.row(k)[i] = static_cast<float>(weight(filter, scale, first[i] + k + 0.5 - centre));
       uniform = uniform && weights.row(k)[i] == weights.row(k)[0];
     }
+    for (int k = 0; i >= period && k < taps; ++k) {
+      repeats = repeats && weights.row(k)[i] == weights.row(k)[i - period] &&
+                first[i] - first[i - period] == first[period] - first[0];
+    }
     if (i == 0) continue;
     uniform = uniform && first[i] - first[i - 1] == first[1] - first[0];
     enlarges = enlarges && first[i] - first[i - 1] <= 1;
   }
   if (uniform) stride = first[1] - first[0];
+  doubles = filter == Filter::bilinear && scale == 0.5 && placement(begin) == std::floor(placement(begin)) &&
+            (end - begin) % 2 == 0;
 }
 
 Resampler::Resampler(Filter filter, const Mapping& mapping, const Box& region)
@@ -161,14 +184,20 @@ void Resampler::row(const View& source, int y, Plane& scratch, float* out) const
     for (int k = 0; k < axis.taps; ++k) taps[k] = {k, axis.weights.row(k)[pixel]};
     return taps;
   };
-  float* line = scratch.row(0);
-  filter_down(source, taps_of(down_, y - region_.y0), source_x0_, source_x1_, down_.first[y - region_.y0], line);
-
-  const int count = region_.width();
-  if (across_.enlarges) {
+  const int count = region_.width(), top = down_.first[y - region_.y0];
+  const Taps& down = taps_of(down_, y - region_.y0);
+  if (across_.stride == 2 && across_.taps == 2 && down_.taps == 2) {
+    const auto term = [&](int k) {
+      return WeightedRow{kernels::read_row(source, source_x0_, source_x1_, top + k, scratch.row(k)), down[k].weight};
+    };
+    return HWY_DYNAMIC_DISPATCH(halve)(term(0), term(1), across_, out, count);
+  }
+  float* line = scratch.row(0) + (source_x0_ & (Plane::slack - 1));  // Aligned as the source's rows usually are.
+  filter_down(source, down, source_x0_, source_x1_, top, line);
+  if (across_.doubles) {
+    HWY_DYNAMIC_DISPATCH(double_across)(line, out, count / 2);
+  } else if (across_.enlarges) {
     HWY_DYNAMIC_DISPATCH(enlarge_across)(line, source_x0_, across_, out);
-  } else if (across_.stride == 2 && across_.taps == 2) {
-    HWY_DYNAMIC_DISPATCH(halve_across)(line, across_.weights.row(0)[0], across_.weights.row(1)[0], out, count);
   } else if (across_.stride > 0 && across_.stride <= Plane::slack) {  // Filtering every pixel beats gathering some.
     float* dense = scratch.row(1);
     filter_across(line, taps_of(across_, 0), dense, (count - 1) * across_.stride + 1);

@@ -40,6 +40,9 @@ struct AxisWeights {
   Plane weights;   ///< One row a tap, one column a target pixel.
   int stride = 0;  ///< Not 0 if every pixel has the same weights, this far on from the last.
   bool enlarges = true;
+  bool doubles = false;  ///< Bilinear, at exactly twice the size, for whole source pixels.
+  bool repeats = true;   ///< Every `period` target pixels.
+  static constexpr int period = 16;
 
   AxisWeights(Filter filter, const Placement& placement, int begin, int end);
 };
@@ -51,7 +54,7 @@ class Resampler {
   Resampler(Filter filter, const Mapping& mapping, const Box& region);
 
   /// Working space for row(); make one per task.
-  Plane scratch() const { return Plane::scratch(source_x1_ - source_x0_ + Plane::slack, 2); }
+  Plane scratch() const { return Plane::scratch(source_x1_ - source_x0_ + 2 * Plane::slack, 2); }
   /// Writes the region's row y.
   void row(const View& source, int y, Plane& scratch, float* out) const;
   /// The same pixels, without the copy where the mapping changes nothing.
