@@ -142,7 +142,7 @@ std::vector<Sides> link(const Crossings& crossings) {
 /// Draws each doubtful crossing towards the middle of its two neighbours, no farther than its doubt allows,
 /// and evens out their strengths.
 void smooth(Crossings& crossings, const std::vector<Sides>& links) {
-  constexpr int rounds = 8;
+  constexpr int rounds = 20;
   for (Crossing& crossing : crossings) crossing.strength = std::min(crossing.strength, 1.0f);
   const Crossings measured = crossings;
   for (int round = 0; round < rounds; ++round) {

@@ -28,7 +28,53 @@ std::optional<Slice> slice(const ObjectCoverage& objects, std::uint32_t id, int 
   return Slice{{x + (down ? 0 : offset), y + (down ? offset : 0)}, thickness};
 }
 
+/// Whether no 2x2 block of the pixel's object includes it.
+bool is_sliver(const ObjectCoverage& objects, int x, int y) {
+  const std::uint32_t id = objects.label(x, y);
+  const auto same = [&](int dx, int dy) { return objects.of(id, x + dx, y + dy) > 0; };
+  for (const int dy : {-1, 1}) {
+    for (const int dx : {-1, 1}) {
+      if (same(dx, 0) && same(0, dy) && same(dx, dy)) return false;
+    }
+  }
+  return true;
+}
+
+/// One sample a pixel hits a thin wire only now and then. Joins each sliver to the closest one of its object below
+/// or to the right.
+std::vector<Stroke> join_dotted_objects(const ObjectCoverage& objects) {
+  constexpr int longest_gap = 4;
+  constexpr float half_thickness = 0.3f;
+  const Box& box = objects.labels.box();
+  const Box inner = box.grown(-1);
+  return collect_rows<Stroke>(inner, [&](int y, auto& found) {
+    const float* row = objects.labels.at(inner.x0, y);
+    for_each_change(
+        {row - 1, row + 1, row - objects.labels.stride(), row + objects.labels.stride()}, row, inner.width(),
+        [&](int i) {
+          const int x = inner.x0 + i;
+          if (objects.label(x, y) == 0 || !is_sliver(objects, x, y)) return;
+          const Box ahead = intersect({x - longest_gap, y, x + longest_gap + 1, y + longest_gap + 1}, box);
+          std::optional<std::tuple<int, int, int>> closest;
+          for (int v = ahead.y0; v < ahead.y1; ++v) {
+            for (int u = v == y ? x + 1 : ahead.x0; u < ahead.x1; ++u) {
+              if (objects.label(u, v) != objects.label(x, y) || !is_sliver(objects, u, v)) continue;
+              const std::tuple candidate((u - x) * (u - x) + (v - y) * (v - y), u, v);
+              closest = std::min(closest.value_or(candidate), candidate);
+            }
+          }
+          if (closest)
+            found.push_back(
+                {{1.0 * x, 1.0 * y}, {1.0 * std::get<1>(*closest), 1.0 * std::get<2>(*closest)}, half_thickness});
+        });
+  });
+}
+
 }  // namespace
+
+bool ObjectCoverage::is_anti_aliased() const {
+  return std::any_of(mixed.begin(), mixed.end(), [](const auto& row) { return !row.empty(); });
+}
 
 std::uint32_t ObjectCoverage::label(int x, int y) const { return std::bit_cast<std::uint32_t>(*labels.at(x, y)); }
 
@@ -46,8 +92,7 @@ float ObjectCoverage::of(std::uint32_t id, int x, int y) const {
 
 Crossings object_crossings(const ObjectCoverage& objects) {
   const Box& box = objects.labels.box();
-  const bool anti_aliased =
-      std::any_of(objects.mixed.begin(), objects.mixed.end(), [](const auto& row) { return !row.empty(); });
+  const bool anti_aliased = objects.is_anti_aliased();
   return collect_rows<Crossing>(box, [&](int y, auto& found) {
     const float* row = objects.labels.row(y);
     for (const bool down : {false, true}) {
@@ -68,6 +113,7 @@ Crossings object_crossings(const ObjectCoverage& objects) {
 }
 
 std::vector<Stroke> thin_objects(const ObjectCoverage& objects) {
+  if (!objects.is_anti_aliased()) return join_dotted_objects(objects);
   const Box& box = objects.labels.box();
   return collect_rows<Stroke>(box, [&](int y, auto& found) {
     for (const ObjectCoverage::Share& share : objects.mixed[y - box.y0]) {

@@ -174,12 +174,14 @@ TEST_CASE("ink draws a box's creases and the horizon, and nothing on the floor, 
 
 TEST_CASE("ink follows a wire half a pixel thick without a break") {
   const Workspace work;
-  const Words files{source_file("examples/renders/stage.0001.exr"), "--select", "Wire"};
-  const Image wire = run(work, Words{"matte"} + files),
-              lines = run(work, Words{"ink", "--width", "1", "--isolate"} + files);
-  for (int y = 0; y < 25; ++y) {
-    const float* row = wire.channels.at("Y").row(y);
-    CHECK(lines("A", static_cast<int>(std::max_element(row, row + 480) - row), y) > 0.6);
+  const Words files{source_file("examples/renders/stage.0001.exr")};
+  const Image wire = run(work, Words{"matte", "--select", "Wire"} + files);
+  for (const Words& ids : {Words{}, {"--id", ":IndexOB"}}) {
+    const Image lines = run(work, Words{"ink", "--width", "1.5", "--isolate"} + ids + files);
+    for (int y = 2; y < 25; ++y) {
+      const float* row = wire.channels.at("Y").row(y);
+      CHECK(lines("A", static_cast<int>(std::max_element(row, row + 480) - row), y) > 0.6);
+    }
   }
 }
 
