@@ -22,11 +22,28 @@ std::string passes_text(const Json& report) {
         pass.contains("min") ? fmt::format(", {} to {}", pass["min"].dump(), pass["max"].dump()) : "";
     const std::string space = pass.contains("space") ? ", " + pass["space"].get<std::string>() + " space" : "";
     const std::string part = pass["part"] != 0 ? " in part " + pass["part"].dump() : "";
-    text += line(fmt::format("  {:9}{}{} ({}{}{})", name, listed(pass["channels"]), part,
+    const std::string file = pass["file"] != report["file"] ? " of " + pass["file"].get<std::string>() : "";
+    text += line(fmt::format("  {:9}{}{}{} ({}{}{})", name, listed(pass["channels"]), part, file,
                              pass["type"].get<std::string>(), space, range));
+  }
+  for (const Json& type : report["cryptomattes"]) {
+    const std::string state = !type["usable"].get<bool>()   ? "unusable"
+                              : type["manifest_names"] == 0 ? "no manifest"
+                                                            : type["manifest_names"].dump() + " in the manifest";
+    text += line(
+        fmt::format("  {:9}{} ({} ranks, {})", "crypto", type["name"].get<std::string>(), type["ranks"].dump(), state));
   }
   for (const Json& mask : report["masks"]) text += line(fmt::format("  {:9}{}", "mask", listed(mask["channels"])));
   return text + line("  All layers: " + listed(report["layers"], 40));
+}
+
+/// As it must be given to --select, in quotes where spaces at its ends would not show.
+std::string selector_for(const Json& object) {
+  if (object.contains("index")) return object["index"].dump();
+  if (object.contains("color")) return object["color"].get<std::string>();
+  if (object.contains("hash")) return "(unnamed, ID " + object["hash"].get<std::string>() + ")";
+  const std::string name = object["name"].get<std::string>(), selector = name_selector(name);
+  return trim(name) == name ? selector : "'" + selector + "'";
 }
 
 std::string objects_text(const Json& objects) {
@@ -35,11 +52,7 @@ std::string objects_text(const Json& objects) {
     const std::string group = object.contains("cryptomatte") ? "Objects in " + object["cryptomatte"].get<std::string>()
                                                              : "Objects in the ID pass";
     if (group != heading) text += "\n" + line((heading = group) + " (pixels, and what to --select)");
-    const Json& key = object.front();
-    const std::string name = object.contains("hash") ? "(unnamed, ID " + key.get<std::string>() + ")"
-                             : key.is_string()       ? key.get<std::string>()
-                                                     : key.dump();
-    text += line(fmt::format("  {:>11.1f}  {}", object["pixels"].get<double>(), name.empty() ? "name:" : name));
+    text += line(fmt::format("  {:>11.1f}  {}", object["pixels"].get<double>(), selector_for(object)));
   }
   return text;
 }
@@ -70,16 +83,14 @@ std::string camera_text(const Json& report) {
 
 std::string effects_text(const Json& effects) {
   std::vector<std::string> ready;
-  std::string others;
-  for (const auto& [name, effect] : effects.items()) {
-    if (effect["can_run"].get<bool>()) {
-      ready.push_back(name);
-    } else {
-      others += line(fmt::format("  not {}: {}", name, effect["reason"].get<std::string>()));
-    }
-  }
-  return fmt::format("\nEffects that can run\n  {}\n{}", ready.empty() ? "none" : list_some(ready, ready.size()),
-                     others);
+  std::map<std::string, std::vector<std::string>> blocked;  // By reason.
+  for (const auto& [name, effect] : effects.items())
+    (effect["can_run"].get<bool>() ? ready : blocked[effect["reason"].get<std::string>()]).push_back(name);
+  std::string text =
+      fmt::format("\nEffects that can run\n  {}\n", ready.empty() ? "none" : list_some(ready, ready.size()));
+  for (const auto& [reason, names] : blocked)
+    text += line(fmt::format("  not {}: {}", list_some(names, names.size()), reason));
+  return text;
 }
 
 std::string report_text(const Json& report) {
@@ -90,8 +101,11 @@ std::string report_text(const Json& report) {
     text += fmt::format(", data {}x{} at {},{}", data["width"].dump(), data["height"].dump(), data["x"].dump(),
                         data["y"].dump());
   text = line(text);
-  if (report["view_layers"].size() > 1) text += line("View layers: " + listed(report["view_layers"]));
-  if (report["views"].size() > 1) text += line("Eyes: " + listed(report["views"]));
+  const auto choices = [&](const char* heading, const char* all, const char* chosen) {
+    if (report[all].size() < 2) return std::string();
+    return line(fmt::format("{}: {} (using {})", heading, listed(report[all]), report[chosen].get<std::string>()));
+  };
+  text += choices("View layers", "view_layers", "view_layer") + choices("Eyes", "views", "view");
   return text + passes_text(report) + objects_text(report["objects"]) + camera_text(report) +
          effects_text(report["effects"]);
 }
@@ -121,8 +135,9 @@ class InspectCommand final : public Command {
     OverwriteGuard(shot.all_files(), "choose another --sheet").check(sheet_);
     const int frame = shot.frames().front();
     Inspection inspection(shot.input(frame), shot.resolver(frame), passes_, warnings());
-    if (!sheet_.empty()) io::write_file(sheet_, inspection.sheet());
+    const std::string sheet = sheet_.empty() ? "" : inspection.sheet();
     const Json report = inspection.report();
+    if (!sheet_.empty()) io::write_file(sheet_, sheet);
     print_result(json_ ? json_line(report) : report_text(report));
     return done;
   }

@@ -46,8 +46,9 @@ class NameSearch {
     const std::string nearest =
         known_.empty() ? "it has no manifest, so only exact names work"
                        : "the nearest are " + list_some(nearest_names(name, {known_.begin(), known_.end()}, 3));
-    throw file_error("{}: no object is named '{}'; {} (limn inspect lists them for --select; --allow-empty accepts it)",
-                     shot, name, nearest);
+    const char* advice = name.find(',') != std::string::npos ? "repeat --select for several names"
+                                                             : "limn inspect lists them for --select";
+    throw file_error("{}: no object is named '{}'; {} ({}; --allow-empty accepts it)", shot, name, nearest, advice);
   }
 
  private:

@@ -56,8 +56,8 @@ Json find_masks(const PassFile& file) {
   for (const Layer& layer : file.catalog.layers()) {
     for (std::size_t c = 0; file.catalog.in_scope(layer) && c < layer.channels.size(); ++c) {
       if (layer.components[c] != "mask" && layer.components[c] != "matte") continue;
-      masks.push_back(
-          {{"part", layer.part}, {"channels", {file.header().parts[layer.part].channels[layer.channels[c]].name}}});
+      const std::string& name = file.header().parts[layer.part].channels[layer.channels[c]].name;
+      masks.push_back({{"part", layer.part}, {"channels", {name}}, {"layer", name}});
     }
   }
   return masks;
@@ -76,14 +76,7 @@ Inspection::Inspection(const std::filesystem::path& input, FrameFiles::Resolver 
   passes_.surfaces.want_depth();
   passes_.surfaces.want_normals();
   index_ = passes_.objects.want_index();
-  for (Cryptomatte* cryptomatte : passes_.objects.cryptomattes("")) {
-    if (const auto cause = cryptomatte->damage()) {
-      warnings.warn(fmt::format("{}: the Cryptomatte {} is unusable, because {}, which destroys its IDs",
-                                files.input().name, cryptomatte->name(), *cause));
-    } else {
-      cryptomatte->want(files);
-    }
-  }
+  for (Cryptomatte* cryptomatte : passes_.objects.cryptomattes("")) cryptomatte->want_if_usable(files);
   for (const PassKind kind : {PassKind::albedo, PassKind::position}) {
     const std::optional<Located> pass = files.find(kind, std::nullopt);
     if (!pass) continue;
@@ -94,6 +87,10 @@ Inspection::Inspection(const std::filesystem::path& input, FrameFiles::Resolver 
     });
   }
   files.read_queued();
+  for (const Cryptomatte* cryptomatte : passes_.objects.cryptomattes("")) {
+    if (const auto problem = cryptomatte->damage())
+      warnings.warn(cryptomatte->layers().front().file->name + ": " + *problem);
+  }
 }
 
 Json Inspection::describe_passes() {
@@ -120,6 +117,22 @@ Json Inspection::describe_passes() {
   }
   for (const auto& [kind, pass] : others_) add(kind, pass.first, pass.second);
   return passes;
+}
+
+Json Inspection::describe_cryptomattes() {
+  Json all = Json::array();
+  for (Cryptomatte* cryptomatte : passes_.objects.cryptomattes("")) {
+    std::size_t channels = 0;
+    for (const Located& layer : cryptomatte->layers()) channels += layer.channels.size();
+    Json description{{"name", cryptomatte->name()},
+                     {"file", cryptomatte->layers().front().file->name},
+                     {"ranks", channels / 2},
+                     {"manifest_names", cryptomatte->manifest(warnings_).size()},
+                     {"usable", !cryptomatte->damage()}};
+    if (const auto problem = cryptomatte->damage()) description["reason"] = *problem;
+    all.push_back(description);
+  }
+  return all;
 }
 
 std::vector<Inspection::Thing> Inspection::things() {
@@ -162,7 +175,7 @@ Json Inspection::try_effects() {
       StepRequest request{&type};
       if (Step(type).needs_selection()) {
         if (!passes_.objects.want_best(""))
-          throw file_error("it needs a selection, and there is no ID pass; give --mask or --id");
+          throw file_error("it needs a selection, and there is no usable ID pass; give --mask or --id");
         request.settings.push_back({"select", {"*"}, "", {}});
       }
       Step step(type);
@@ -194,8 +207,11 @@ Json Inspection::report() {
               {"views", catalog.views()},
               {"layers", catalog.labels()},
               {"passes", describe_passes()},
+              {"cryptomattes", describe_cryptomattes()},
               {"masks", find_masks(files.input())},
               {"objects", Json::array()}};
+  if (!catalog.view_layer().empty()) report["view_layer"] = catalog.view_layer();
+  if (!catalog.view().empty()) report["view"] = catalog.view();
   for (const Thing& thing : things()) report["objects"].push_back(thing.description);
   const Camera& camera = passes_.surfaces.camera();
   if (camera.focal || camera.rotation) report["camera"] = describe(camera);

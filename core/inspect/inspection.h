@@ -26,6 +26,7 @@ class Inspection {
   };
 
   Json describe_passes();
+  Json describe_cryptomattes();
   std::vector<Thing> things();
   Json try_effects();
 

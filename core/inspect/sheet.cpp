@@ -73,13 +73,18 @@ kernels::Vectors thumbnail(const Sheet& sheet, std::span<const Plane> planes, bo
   return small;
 }
 
-/// Near is white, and the background is black.
+/// From white for the nearest surface to dark grey for the farthest. The background is black.
 void add_depth(Sheet& sheet, const std::string& label, const Plane& depth) {
-  float nearest = kernels::background_depth;
-  for (int i = 0; i < sheet.tile().area(); ++i)
-    nearest = std::min(nearest, sheet.point(depth, i % sheet.tile().width(), i / sheet.tile().width()));
+  float nearest = kernels::background_depth, farthest = 0;
+  for (int i = 0; i < sheet.tile().area(); ++i) {
+    const float z = sheet.point(depth, i % sheet.tile().width(), i / sheet.tile().width());
+    nearest = std::min(nearest, z);
+    if (z < kernels::background_depth) farthest = std::max(farthest, z);
+  }
   sheet.add(label, [&](int x, int y) {
-    const float shade = nearest < kernels::background_depth ? nearest / sheet.point(depth, x, y) : 0;
+    const float z = sheet.point(depth, x, y);
+    if (z > farthest) return Rgb{};
+    const float shade = z > nearest ? 1 - 0.8f * (1 - nearest / z) / (1 - nearest / farthest) : 1;
     return Rgb{shade, shade, shade};
   });
 }
@@ -102,7 +107,7 @@ std::string Inspection::sheet() {
   const Surfaces& surfaces = passes_.surfaces;
   Sheet sheet(files.display());
   const auto label = [](PassKind kind, const Located& pass) {
-    return fmt::format("{}{}{}", name_of(kind), pass.label.empty() ? "" : ": ", pass.label);
+    return fmt::format("{}: {}", name_of(kind), pass.label);
   };
   const auto add_color = [&](const std::string& name, const kernels::Vectors& small, float gain, float offset) {
     sheet.add(name, [&](int x, int y) {

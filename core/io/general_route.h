@@ -26,7 +26,7 @@ class GeneralRoute {
                                             const Contents& contents) const = 0;
   virtual std::string encode(const Encoding& encoding, const OutputPart& part) const = 0;
   virtual ColorTransform display_transform(const OcioView& view) const = 0;
-  /// The coverage of one line of UTF-8 text, by rows, cut off at the width.
+  /// The coverage of one line of UTF-8 text, by rows. It is spelled in ASCII, and loses its start if too long.
   virtual std::vector<float> draw_text(const std::string& text, int width, int height) const = 0;
 };
 

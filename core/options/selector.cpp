@@ -19,17 +19,23 @@ std::optional<std::uint32_t> to_index(std::string_view text, const std::string& 
   return static_cast<std::uint32_t>(index);
 }
 
+bool is_color(const std::string& text) {
+  return text.size() == 7 && text[0] == '#' && text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
+}
+
+bool is_numeric(const std::string& text) { return text.find_first_not_of("0123456789,- ") == std::string::npos; }
+
 }  // namespace
 
 Selector parse_selector(const std::string& text) {
   if (text.empty()) throw usage_error("the value is empty");
   if (text.starts_with("name:")) return {.text = text, .name = text.substr(5)};
-  if (text.size() == 7 && text[0] == '#' && text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos) {
+  if (is_color(text)) {
     return {.text = text,
             .kind = Selector::Kind::color,
             .color = static_cast<std::uint32_t>(to_integer(text.substr(1), 16).value_or(0))};
   }
-  if (text.find_first_not_of("0123456789,- ") != std::string::npos) return {.text = text, .name = text};
+  if (!is_numeric(text)) return {.text = text, .name = text};
   Selector selector{text, Selector::Kind::indices};
   for (const std::string_view piece : split(text, ',')) {
     const auto ends = split(piece, '-');
@@ -40,6 +46,10 @@ Selector parse_selector(const std::string& text) {
     selector.ranges.emplace_back(*first, *last);
   }
   return selector;
+}
+
+std::string name_selector(const std::string& name) {
+  return is_numeric(name) || is_color(name) || name.starts_with("name:") ? "name:" + name : name;
 }
 
 Param selectors(std::string name, std::vector<Selector>& values, std::string help) {

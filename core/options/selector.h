@@ -22,6 +22,9 @@ struct Selector {
 /// "3,5-7", "#ff0000", or else a name; "name:" in front forces a name. Throws a usage Error.
 Selector parse_selector(const std::string& text);
 
+/// The text that parse_selector reads as that name.
+std::string name_selector(const std::string& name);
+
 Param selectors(std::string name, std::vector<Selector>& values, std::string help);
 
 /// A shell pattern over UTF-8, in which * also crosses slashes.

@@ -10,6 +10,7 @@ namespace {
 
 /// Attributes that describe passes or storage that the output does not have.
 bool is_stale(const io::Attribute& attribute) {
+  if (attribute.name.starts_with("arnold/aovs/RGBA/")) return false;
   for (const char* start :
        {"cryptomatte/", "exr/cryptomatte/", "BlenderMultiChannel", "multiView", "preview", "dwaCompressionLevel",
         "maxSamplesPerPixel", "arnold/aovs/", "textureformat", "wrapmodes", "oiio:"}) {
@@ -18,12 +19,44 @@ bool is_stale(const io::Attribute& attribute) {
   return attribute.name == "order";  // Karma's list of channels.
 }
 
-/// The beauty's red channel is "Combined.R", "rgba.red" or the like.
-std::string alpha_name_like(const std::string& red) {
-  const std::size_t suffix = red.rfind('.') + 1;
-  return red.substr(0, suffix) + (red.size() - suffix > 1                                     ? "alpha"
-                                  : std::islower(static_cast<unsigned char>(red.back())) != 0 ? "a"
-                                                                                              : "A");
+/// Whether the attribute is an ICC profile for three colour channels, rather than for grey or inks.
+bool is_rgb_profile(const io::Attribute& attribute) {
+  constexpr std::size_t space_field = 16;
+  return attribute.bytes.size() > space_field && attribute.bytes.compare(space_field, 4, "RGB ") == 0;
+}
+
+/// Red, green, blue or alpha, spelled as `sibling` is: "Combined.R", "rgba.red" or the like.
+std::string name_like(const std::string& sibling, int component) {
+  constexpr const char* words[] = {"red", "green", "blue", "alpha"};
+  const std::size_t suffix = sibling.rfind('.') + 1;
+  if (sibling.size() - suffix > 1) return sibling.substr(0, suffix) + words[component];
+  const bool lower = std::islower(static_cast<unsigned char>(sibling.back())) != 0;
+  return sibling.substr(0, suffix) + (lower ? "rgba" : "RGBA")[component];
+}
+
+/// Makes sure that the part has `count` channels for the beauty, and returns them. Grey gives way to R, G and B.
+std::vector<int> color_slots(io::Part& layout, const Located& beauty, int count) {
+  const io::Channel first = layout.channels[beauty.channels.front()];
+  const bool is_grey = beauty.channels.size() < 3, has_alpha = beauty.channels.size() % 2 == 0;
+  std::vector<int> slots;
+  for (int c = 0; c < count; ++c) {
+    if (c == 3 ? has_alpha : !is_grey || c == 0) {
+      slots.push_back(c == 3 ? beauty.channels.back() : beauty.channels[c]);
+      if (!is_grey || c == 3) continue;
+    } else {
+      slots.push_back(static_cast<int>(layout.channels.size()));
+      layout.channels.push_back(first);
+    }
+    const std::string name = name_like(first.name, c);
+    const auto& existing = beauty.layout().channels;
+    if (std::any_of(existing.begin(), existing.end(), [&](const io::Channel& other) { return other.name == name; })) {
+      throw file_error(
+          "{}: --keep-passes cannot put the result in '{}', because {} is taken; give --beauty a whole layer",
+          beauty.file->name, beauty.label, name);
+    }
+    layout.channels[slots.back()].name = name;
+  }
+  return slots;
 }
 
 }  // namespace
@@ -32,8 +65,8 @@ FrameEncoder::FrameEncoder(Passes& passes, const OutputPlan& plan) : passes_(pas
   if (!plan.options.keep_passes) return;
   PassFile& input = passes.files.input();
   const Located& beauty = *passes.files.beauty();
-  if (input.header().format != "exr" || beauty.file != &input || beauty.channels.size() < 3) {
-    throw file_error("{}: --keep-passes needs an EXR input that holds the beauty as R, G and B", input.name);
+  if (input.header().format != "exr" || beauty.file != &input) {
+    throw file_error("{}: --keep-passes needs an EXR input that holds the beauty", input.name);
   }
   kept_.resize(input.header().parts.size());
   for (int part = 0; part < std::ssize(kept_); ++part) {
@@ -68,8 +101,7 @@ io::Part FrameEncoder::plain_layout(const Box& data) const {
   for (const int part : {reference.part, 0}) {
     for (const io::Attribute& attribute : reference.file->header().parts[part].attributes) {
       const bool other_eye = attribute.name == "view" && part != reference.part;
-      const bool other_encoding = attribute.type == "icc" && (is_exr || plan_.view);
-      if (!is_stale(attribute) && !other_eye && !other_encoding && layout.find(attribute.name) == nullptr)
+      if (!is_stale(attribute) && !other_eye && layout.find(attribute.name) == nullptr)
         layout.attributes.push_back(attribute);
     }
   }
@@ -86,12 +118,8 @@ std::vector<io::OutputPart> FrameEncoder::with_kept_passes(const Box& data) cons
     for (const Plane& plane : kept_[part]) views.push_back(plane.view());
     if (part == beauty.part) {
       layout.data = data;
-      std::vector<int> slots = beauty.channels;
-      if (frame.has_alpha && slots.size() == 3) {
-        slots.push_back(static_cast<int>(views.size()));
-        layout.channels.push_back({alpha_name_like(layout.channels[slots[0]].name), frame_type()});
-        views.emplace_back();
-      }
+      const std::vector<int> slots = color_slots(layout, beauty, frame.has_alpha ? 4 : 3);
+      views.resize(layout.channels.size());
       for (std::size_t c = 0; c < slots.size(); ++c) {
         views[slots[c]] = frame.color[c].view();
         layout.channels[slots[c]].type = plan_.type_for(layout.channels[slots[c]].type);
@@ -117,6 +145,10 @@ std::string FrameEncoder::encode_frame() {
   if (plan_.options.keep_passes) return io::encode_image(encoding, with_kept_passes(data));
 
   io::Part layout = plain_layout(data);
+  const bool encoded_as_read = encoding.srgb && !passes_.files.beauty()->file->header().tagged_linear;
+  std::erase_if(layout.attributes, [&](const io::Attribute& attribute) {
+    return attribute.type == "icc" && !(encoded_as_read && is_rgb_profile(attribute));
+  });
   std::vector<kernels::View> views;
   for (int c = 0; c < channels; ++c) {
     layout.channels.push_back({std::string(1, "RGBA"[c]), type});

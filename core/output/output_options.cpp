@@ -83,8 +83,14 @@ OutputPlan::OutputPlan(const std::filesystem::path& output, OutputOptions output
   }
   if (color.uses_ocio()) view = load_view(color);
   view_takes_stored_values = !color.input_colorspace.empty() && !color.input_is_linear();
-  if (view && format->name == "exr")
-    warnings.warn("EXR output stays linear; the OpenColorIO view applies only to 8- and 16-bit files");
+  if (view && !is_integer(type_for(io::SampleType::float32)))
+    warnings.warn("float output stays linear; the OpenColorIO view applies only to 8- and 16-bit files");
+}
+
+io::SampleType OutputPlan::type_for(io::SampleType beauty) const {
+  const io::SampleType nearest = format->nearest_type(beauty);
+  const bool view_needs_integers = view && !is_integer(nearest) && format->holds(io::SampleType::uint16);
+  return options.type.value_or(view_needs_integers ? io::SampleType::uint16 : nearest);
 }
 
 }  // namespace limn

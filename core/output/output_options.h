@@ -27,7 +27,7 @@ struct OutputPlan {
   OutputPlan(const std::filesystem::path& output, OutputOptions output_options, const ColorOptions& color,
              Warnings& warnings);
 
-  io::SampleType type_for(io::SampleType beauty) const { return options.type.value_or(format->nearest_type(beauty)); }
+  io::SampleType type_for(io::SampleType beauty) const;
 };
 
 }  // namespace limn

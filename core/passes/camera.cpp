@@ -1,6 +1,8 @@
 #include "core/passes/camera.h"
 
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "core/passes/frame_files.h"
 #include "core/text.h"
@@ -86,11 +88,10 @@ void read_world_to_camera(const Metadata& metadata, Camera& camera) {
   const Vector right = unit(column(*view, 0)), depth_axis = column(*view, 2);
   const bool looks_down_z = !in_perspective || dot(column(*projection, 3), depth_axis) > 0;
   camera.rotation = from_axes(right, column(*view, 1), scaled(depth_axis, looks_down_z ? -1 : 1));
-  // Either the world is left-handed or the camera looks the other way.
-  camera.axes_in_doubt = !in_perspective && camera.rotation && determinant(*camera.rotation) < 0;
+  camera.axes_in_doubt = !in_perspective;
   if (projection && projection != view && !in_perspective) {
     camera.focal.reset();
-    camera.why_unknown = "the camera is orthographic";
+    camera.why_unknown = "its metadata shows an orthographic one";
   }
   if (!in_perspective || camera.focal) return;
   const Vector forward = column(*projection, 3),
@@ -115,6 +116,19 @@ std::optional<Rotation> to_rotation(std::span<const double> numbers) {
     rotation[i] = numbers[i] + 0.0;  // No -0.
   }
   return rotation;
+}
+
+void settle_axes(Camera& camera, const kernels::Vectors* world_normals) {
+  if (!std::exchange(camera.axes_in_doubt, false) || !camera.rotation) return;
+  Rotation& rotation = *camera.rotation;
+  double facing = 0;
+  for (int c = 0; world_normals != nullptr && c < 3; ++c) {
+    const Plane& plane = (*world_normals)[c];
+    for (int y = plane.box().y0; y < plane.box().y1; y += 4)
+      facing += rotation[6 + c] * std::accumulate(plane.row(y), plane.row(y) + plane.box().width(), 0.0);
+  }
+  for (int c = 0; facing < 0 && c < 3; ++c) rotation[6 + c] = 0.0 - rotation[6 + c];
+  if (facing == 0 && determinant(rotation) < 0) camera.rotation.reset();
 }
 
 Camera camera_from_metadata(const PassFile& file, int part) {

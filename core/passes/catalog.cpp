@@ -1,36 +1,38 @@
 #include "core/passes/catalog.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/text.h"
 
 namespace limn {
 namespace {
 
-constexpr PassKind all_kinds[] = {PassKind::beauty, PassKind::depth,    PassKind::normal, PassKind::id,
-                                  PassKind::albedo, PassKind::position, PassKind::decoy};
+constexpr PassKind real_kinds[] = {PassKind::beauty, PassKind::depth,  PassKind::normal,
+                                   PassKind::id,     PassKind::albedo, PassKind::position};
 /// Blender's compositor writes a view layer that holds colour alone.
 constexpr std::string_view composite = "Composite";
 
 /// If `name` is `word`, alone or after a view layer, that view layer.
 std::optional<std::string> view_layer_before(const std::string& name, std::string_view word) {
-  const std::string lower = lower_case(name);
-  if (word.starts_with('*')) {
-    const std::size_t dot = lower.rfind('.');
-    if (lower.find(word.substr(1, word.size() - 2), dot + 1) == std::string::npos) return std::nullopt;
-    return dot == std::string::npos ? "" : name.substr(0, dot);
-  }
-  if (lower == word) return "";
-  if (lower.ends_with("." + std::string(word))) return name.substr(0, name.size() - word.size() - 1);
-  return std::nullopt;
+  const std::string plain = plain_name(name);
+  if (word.starts_with('*') ? plain.find(word.substr(1, word.size() - 2)) == std::string::npos : plain != word)
+    return std::nullopt;
+  const std::size_t dot = name.rfind('.');
+  return dot == std::string::npos ? "" : name.substr(0, dot);
 }
 
-bool mentions(const io::Header& header, std::string_view start) {
-  const auto starts = [&](const auto& item) { return item.name.starts_with(start); };
-  return start.empty() || std::any_of(header.parts.begin(), header.parts.end(), [&](const io::Part& part) {
-           return std::any_of(part.channels.begin(), part.channels.end(), starts) ||
-                  std::any_of(part.attributes.begin(), part.attributes.end(), starts);
-         });
+/// Whether a channel's or an attribute's name starts with one of `starts`, which has commas between.
+bool mentions(const io::Header& header, std::string_view starts) {
+  for (const std::string_view start : split(starts, ',')) {
+    const auto starts_so = [&](const auto& item) { return item.name.starts_with(start); };
+    for (const io::Part& part : header.parts) {
+      if (std::any_of(part.channels.begin(), part.channels.end(), starts_so) ||
+          std::any_of(part.attributes.begin(), part.attributes.end(), starts_so))
+        return true;
+    }
+  }
+  return false;
 }
 
 /// The channels that the layer would supply as that kind of pass; none if it has the wrong shape.
@@ -66,6 +68,10 @@ Catalog::Catalog(const io::Header& header)
   }
   if (!views_.empty()) view_ = views_.front();
   if (!view_layers_.empty()) view_layer_ = view_layers_.front();
+  prefers_plain_ = std::any_of(layers_.begin(), layers_.end(), [&](const Layer& layer) {
+    const std::optional<Match> beauty = candidate(layer, PassKind::beauty);
+    return beauty && beauty->view_layer.empty();
+  });
 }
 
 bool Catalog::choose(std::string_view name) {
@@ -74,6 +80,7 @@ bool Catalog::choose(std::string_view name) {
       for (const std::string& known : *names) {
         if (exactly ? known != name : !same_name(known, name)) continue;
         *chosen = known;
+        if (chosen == &view_layer_) prefers_plain_ = false;
         return true;
       }
     }
@@ -81,13 +88,17 @@ bool Catalog::choose(std::string_view name) {
   return false;
 }
 
+const Layer& Catalog::layer_of(const Found& pass) const {
+  return *std::find_if(layers_.begin(), layers_.end(), [&](const Layer& layer) {
+    return layer.part == pass.part &&
+           std::count(layer.channels.begin(), layer.channels.end(), pass.channels.front()) > 0;
+  });
+}
+
 void Catalog::follow(const Found& pass) {
-  for (const Layer& layer : layers_) {
-    if (layer.part != pass.part || std::count(layer.channels.begin(), layer.channels.end(), pass.channels.front()) == 0)
-      continue;
-    if (!layer.view.empty()) view_ = layer.view;
-    if (!owner(layer).empty()) view_layer_ = owner(layer);
-  }
+  const Layer& layer = layer_of(pass);
+  if (!layer.view.empty()) view_ = layer.view;
+  if (!owner(layer).empty()) choose(owner(layer));
 }
 
 std::string Catalog::owner(const Layer& layer) const {
@@ -123,25 +134,54 @@ std::optional<Catalog::Match> Catalog::match(const Layer& layer, PassKind kind) 
   return std::nullopt;
 }
 
+std::optional<Catalog::Match> Catalog::candidate(const Layer& layer, PassKind kind) const {
+  if (kind != PassKind::beauty || !layer.is_bare()) return match(layer, kind);
+  return channels_as(layer, kind).empty() ? std::nullopt : std::optional(Match{&layer, nullptr, 0, ""});
+}
+
+bool Catalog::is_decoy(const Layer& layer) const {
+  const auto has_layer = [&](const std::string& label) {
+    return std::any_of(layers_.begin(), layers_.end(), [&](const Layer& other) { return other.label() == label; });
+  };
+  // Unreal stores a Cryptomatte's first layer as bare RGBA when it is alone in the file.
+  const auto lacks_first_layer = [&](const Layer& other) {
+    const std::string label = other.label();
+    return is_cryptomatte_name(label) && label.ends_with("01") && !has_layer(label.substr(0, label.size() - 1) + "0");
+  };
+  if (layer.is_bare()) return std::any_of(layers_.begin(), layers_.end(), lacks_first_layer);
+  return is_cryptomatte_name(layer.label()) || match(layer, PassKind::decoy);
+}
+
 bool Catalog::is_known(const Layer& layer) const {
-  return std::any_of(std::begin(all_kinds), std::end(all_kinds),
-                     [&](PassKind kind) { return match(layer, kind).has_value(); });
+  return is_decoy(layer) || std::any_of(std::begin(real_kinds), std::end(real_kinds),
+                                        [&](PassKind kind) { return match(layer, kind).has_value(); });
+}
+
+Found Catalog::read_as(Found pass, PassKind kind) const {
+  const Layer& layer = layer_of(pass);
+  if (const std::optional<Match> found = match(layer, kind)) pass.convention = found->row->convention;
+  if (kind == PassKind::depth && !layer.pick("t").empty()) pass.convention = Convention::ray_depth;  // Mitsuba's.
+  if (pass.channels != layer.in_order() || channels_as(layer, kind).empty()) return pass;
+  pass.channels = channels_as(layer, kind);
+  for (const Layer& other : layers_) {  // RenderMan's alpha stands apart from its colour.
+    const bool is_lone_alpha = other.name.empty() && other.components == std::vector<std::string>{"a"};
+    if (kind == PassKind::beauty && pass.channels.size() == 3 && is_lone_alpha && other.part == layer.part &&
+        other.view == layer.view)
+      pass.channels.push_back(other.channels.front());
+  }
+  return pass;
 }
 
 std::optional<Found> Catalog::best_of(const std::vector<Match>& matches, PassKind kind) const {
   const auto order = [&](const Match& m) {
-    return std::pair(m.rank, !m.view_layer.empty() && m.view_layer != view_layer_);
+    return std::tuple(header_.parts[m.layer->part].deep, m.view_layer != (prefers_plain_ ? "" : view_layer_), m.rank);
   };
   const auto best = std::min_element(matches.begin(), matches.end(),
                                      [&](const Match& a, const Match& b) { return order(a) < order(b); });
-  if (best == matches.end()) return std::nullopt;
-  const auto label = [](const Layer& layer) {
-    return layer.loose && !layer.part_name.empty() ? layer.part_name : layer.label();
-  };
-  Found found{best->layer->part, channels_as(*best->layer, kind), label(*best->layer)};
-  if (best->row != nullptr) found.convention = best->row->convention;
+  if (best == matches.end() || (kind != PassKind::beauty && header_.parts[best->layer->part].deep)) return std::nullopt;
+  Found found = read_as(whole(*best->layer), kind);
   for (const Match& other : matches) {
-    if (&other != &*best && order(other) == order(*best)) found.rivals.push_back(label(*other.layer));
+    if (&other != &*best && order(other) == order(*best)) found.rivals.push_back(other.layer->label());
   }
   return found;
 }
@@ -149,15 +189,13 @@ std::optional<Found> Catalog::best_of(const std::vector<Match>& matches, PassKin
 std::optional<Found> Catalog::find(PassKind kind) const {
   std::vector<Match> matches;
   for (const Layer& layer : layers_) {
-    if (!in_scope(layer)) continue;
-    std::optional<Match> found = match(layer, kind);
-    if (kind == PassKind::beauty && layer.label().empty() && !channels_as(layer, kind).empty())
-      found = Match{&layer, nullptr, 0, ""};
-    if (!found || match(layer, PassKind::decoy)) continue;
-    if (kind == PassKind::depth && layer.loose && layer.part_name.empty()) {
-      // A loose Z is the depth of whatever shares its part, so that must be the beauty.
+    const std::optional<Match> found = in_scope(layer) ? candidate(layer, kind) : std::nullopt;
+    if (!found || is_decoy(layer)) continue;
+    if (kind == PassKind::depth && layer.loose) {
+      // A loose Z is the depth of the colour in its part, which may be some other picture than the beauty.
+      const auto is_its_color = [&](const Layer& other) { return other.part == layer.part && other.name.empty(); };
       const std::optional<Found> beauty = find(PassKind::beauty);
-      if (beauty && beauty->part != layer.part && found->rank > 1) continue;
+      if (beauty && beauty->part != layer.part && std::any_of(layers_.begin(), layers_.end(), is_its_color)) continue;
     }
     matches.push_back(*found);
   }
@@ -167,22 +205,20 @@ std::optional<Found> Catalog::find(PassKind kind) const {
 std::optional<Found> Catalog::guess(PassKind kind) const {
   std::vector<Match> matches;
   for (const Layer& layer : layers_) {
-    if (!in_scope(layer) || is_known(layer)) continue;
-    // Bare channels in a part of any name come first. Cryptomatte's layers are numbered, and its preview is not.
+    const std::string only = layer.components.size() == 1 && !layer.loose ? layer.components.front() : "";
+    const bool has_the_shape = kind == PassKind::beauty  ? !channels_as(layer, kind).empty()
+                               : kind == PassKind::depth ? only == "z" || only == "t"
+                                                         : kind == PassKind::id && only == "i";
+    // A Cryptomatte may have any name. Its layers are numbered, and its preview is not.
     const auto numbers_it = [&](const Layer& other) {
-      const std::string_view name = other.label();
+      const std::string name = other.label();
       return name.ends_with("00") && other.channels.size() == 4 &&
              layer.label().starts_with(name.substr(0, name.size() - 2));
     };
-    if (kind == PassKind::beauty && !channels_as(layer, kind).empty() &&
-        std::none_of(layers_.begin(), layers_.end(), numbers_it)) {
-      matches.push_back({&layer, nullptr, layer.name.empty() ? 0 : 1, ""});
-    }
-    static constexpr PassNames mitsuba{PassKind::depth, "", Convention::ray_depth};
-    const std::string only = layer.components.size() == 1 && !layer.loose ? layer.components.front() : "";
-    if (kind == PassKind::depth && (only == "z" || only == "t"))
-      matches.push_back({&layer, only == "t" ? &mitsuba : nullptr, 0, ""});
-    if (kind == PassKind::id && only == "i") matches.push_back({&layer, nullptr, 0, ""});
+    if (!has_the_shape || !in_scope(layer) || is_known(layer) ||
+        std::any_of(layers_.begin(), layers_.end(), numbers_it))
+      continue;
+    matches.push_back({&layer, nullptr, layer.name.empty() ? 0 : 1, ""});  // Bare channels in a part of any name first.
   }
   std::optional<Found> found = best_of(matches, kind);
   if (found) found->guessed = layers_.size() > 1;
@@ -191,23 +227,31 @@ std::optional<Found> Catalog::guess(PassKind kind) const {
 
 std::optional<Found> Catalog::named(std::string_view name) const {
   const auto search = [&](auto is_name, bool scoped) -> std::optional<Found> {
-    const auto either = [&](const std::string& known) {
-      return is_name(known) || (known.starts_with(view_layer_ + ".") && is_name(known.substr(view_layer_.size() + 1)));
-    };
     for (const Layer& layer : layers_) {
-      if (scoped && !in_view(layer)) continue;
+      if (scoped && !in_scope(layer)) continue;
+      const std::string holder = owner(layer) + ".";
+      const auto either = [&](const std::string& known) {
+        return is_name(known) || (scoped && known.starts_with(holder) && is_name(known.substr(holder.size())));
+      };
       const io::Part& part = header_.parts[layer.part];
       if (either(layer.name) || either(layer.part_name) || is_name(layer.view + "." + layer.name) ||
-          (!layer.part_name.empty() && is_name(part.name))) {
+          (!layer.part_name.empty() && is_name(part.name)) || (layer.is_bare() && is_name(layer.label()))) {
         return whole(layer);
       }
-      for (const int channel : layer.channels) {
-        const std::string& full = part.channels[channel].name;
-        if (either(full) || is_name(part.name + "." + full)) return Found{layer.part, {channel}, full};
+      for (std::size_t c = 0; c < layer.channels.size(); ++c) {
+        const std::string& full = part.channels[layer.channels[c]].name;
+        const std::string in_any_view = (layer.name.empty() ? "" : layer.name + ".") + layer.suffixes[c];
+        if (either(full) || either(in_any_view) || is_name(part.name + "." + full))
+          return Found{layer.part, {layer.channels[c]}, full};
       }
     }
     return std::nullopt;
   };
+  const std::optional<Found> beauty = find(PassKind::beauty);
+  const std::string letters = beauty && beauty->channels.size() < 3 ? "ya" : "rgba";
+  const std::size_t component = name.size() == 1 ? letters.find(lower_case(name)) : std::string::npos;
+  if (beauty && component < beauty->channels.size())
+    return Found{beauty->part, {beauty->channels[component]}, std::string(name)};
   for (const bool scoped : {true, false}) {
     if (auto found = search([&](std::string_view known) { return known == name; }, scoped)) return found;
     if (auto found = search([&](std::string_view known) { return same_name(known, name); }, scoped)) return found;
@@ -215,13 +259,7 @@ std::optional<Found> Catalog::named(std::string_view name) const {
   for (const Layer& layer : layers_) {
     if (same_name(header_.parts[layer.part].name, name)) return whole(layer);
   }
-  std::optional<Found> beauty = find(PassKind::beauty);
-  const std::string letters = beauty && beauty->channels.size() < 3 ? "ya" : "rgba";
-  if (beauty && (same_name(name, "rgba") || same_name(name, "rgb"))) return beauty;
-  const std::size_t component = name.size() == 1 ? letters.find(lower_case(name)) : std::string::npos;
-  if (beauty && component < beauty->channels.size())
-    return Found{beauty->part, {beauty->channels[component]}, std::string(name)};
-  return std::nullopt;
+  return same_name(name, "rgba") || same_name(name, "rgb") ? beauty : std::nullopt;
 }
 
 std::optional<Found> Catalog::main_layer() const {
@@ -229,14 +267,16 @@ std::optional<Found> Catalog::main_layer() const {
   for (const Layer& layer : layers_) {
     if (in_scope(layer)) scoped.push_back(&layer);
   }
-  if (scoped.size() == 1 || (!scoped.empty() && scoped.front()->label().empty())) return whole(*scoped.front());
-  return std::nullopt;
+  if (scoped.empty() || (scoped.size() > 1 && !scoped.front()->is_bare())) return std::nullopt;
+  Found found = whole(*scoped.front());
+  found.guessed = scoped.size() > 1;
+  return found;
 }
 
 std::vector<std::string> Catalog::labels() const {
   std::vector<std::string> labels;
   for (const Layer& layer : layers_) {
-    if (in_view(layer)) labels.push_back(layer.label().empty() ? "RGBA" : layer.label());
+    if (in_view(layer)) labels.push_back(layer.label());
   }
   return labels;
 }

@@ -39,6 +39,8 @@ class Catalog {
   std::optional<Found> find(PassKind kind) const;
   /// A layer, a part or one channel, in any letter case, with or without its view layer.
   std::optional<Found> named(std::string_view name) const;
+  /// The same layer, with the channels and the convention that it has as that kind of pass.
+  Found read_as(Found pass, PassKind kind) const;
   /// What the file holds, if it holds one thing or has plain R, G, B or grey channels.
   std::optional<Found> main_layer() const;
   std::vector<std::string> labels() const;
@@ -52,6 +54,10 @@ class Catalog {
   };
 
   std::optional<Match> match(const Layer& layer, PassKind kind) const;
+  const Layer& layer_of(const Found& pass) const;
+  /// A match by name or, for the beauty, by having bare channels.
+  std::optional<Match> candidate(const Layer& layer, PassKind kind) const;
+  bool is_decoy(const Layer& layer) const;
   bool is_known(const Layer& layer) const;
   std::optional<Found> guess(PassKind kind) const;
   std::optional<Found> best_of(const std::vector<Match>& matches, PassKind kind) const;
@@ -63,6 +69,7 @@ class Catalog {
   std::vector<Layer> layers_;
   std::vector<std::string> view_layers_, views_;
   std::string view_layer_, view_;
+  bool prefers_plain_ = false;  ///< The beauty is in no view layer, so passes that are in none come first.
 };
 
 }  // namespace limn

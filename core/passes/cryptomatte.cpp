@@ -38,7 +38,7 @@ std::string loosely(std::string_view name) {
 }
 
 bool holds_objects(const Cryptomatte& type) {
-  const std::string name = lower_case(type.name().substr(type.name().rfind('.') + 1));
+  const std::string name = plain_name(type.name());
   return name.find("obj") != std::string::npos || name.find("node") != std::string::npos;
 }
 
@@ -76,7 +76,7 @@ Cryptomatte::Cryptomatte(PassFile& file, std::string name, std::string key_prefi
     for (const Layer& layer : catalog.layers()) {
       if (!catalog.in_scope(layer) || (loosely(layer.name) != wanted && loosely(layer.part_name) != wanted)) continue;
       const std::vector<int> channels = layer.pick(layer.pick("rgba").empty() ? "rg" : "rgba");
-      if (!channels.empty() && (!wanted.empty() || layer.label().empty()))
+      if (!channels.empty() && (!wanted.empty() || layer.is_bare()))
         return Located{{layer.part, channels, layer.label()}, &file};
     }
     return std::nullopt;
@@ -98,18 +98,24 @@ std::list<Cryptomatte> Cryptomatte::find_all(PassFile& file) {
     Cryptomatte type(file, name, key_prefix);
     if (!type.layers_.empty()) types.push_back(std::move(type));
   };
+  std::vector<std::pair<std::string, std::string>> declared;  // Names, and their keys' prefixes.
   for (const io::Part& part : file.header().parts) {
     for (const io::Attribute& attribute : part.attributes) {
       const bool is_key = attribute.name.starts_with("cryptomatte/") || attribute.name.starts_with("exr/cryptomatte/");
       if (is_key && attribute.name.ends_with("/name"))
-        add(attribute.bytes, attribute.name.substr(0, attribute.name.size() - 4));
+        declared.emplace_back(attribute.bytes, attribute.name.substr(0, attribute.name.size() - 4));
     }
   }
-  for (const Layer& layer : file.catalog.layers()) {  // Metadata is sometimes lost on the way.
-    const std::string& label = layer.label();
-    const bool named_so =
-        lower_case(label).find("crypto") != std::string::npos || label.starts_with("ActorHitProxyMask");
-    if (named_so && label.ends_with("00")) add(label.substr(0, label.size() - 2), "");
+  for (const auto& [name, key_prefix] : declared) add(name, key_prefix);
+  // Metadata is sometimes lost on the way, and compositors drop or change the view layer in a layer's name.
+  for (const Layer& layer : file.catalog.layers()) {
+    const std::string label = layer.label();
+    if (!label.ends_with("00") && !label.ends_with("01")) continue;
+    const std::string name = label.substr(0, label.size() - 2);
+    const auto namesake = std::find_if(declared.begin(), declared.end(),
+                                       [&](const auto& entry) { return plain_name(entry.first) == plain_name(name); });
+    if (namesake != declared.end() || is_cryptomatte_name(name))
+      add(name, namesake != declared.end() ? namesake->second : "");
   }
   types.sort([](const Cryptomatte& a, const Cryptomatte& b) { return holds_objects(a) && !holds_objects(b); });
   return types;
@@ -162,14 +168,17 @@ const Cryptomatte::Manifest& Cryptomatte::manifest(Warnings& warnings) {
 
 std::optional<std::string> Cryptomatte::damage() const {
   const Located& first = layers_.front();
-  const std::string& compression = first.layout().compression;
-  if (first.type() == io::SampleType::half) return "it is stored as half floats";
-  if (first.type() != io::SampleType::float32) return "it is stored as integers";
-  // DWA is lossy by channel name: R, G and B, but not r, g and b.
-  const bool dwa_lossy =
-      compression.starts_with("dwa") && !first.layout().channels[first.channels[0]].name.ends_with('r');
-  if (compression == "pxr24" || dwa_lossy) return "it is stored with lossy " + compression + " compression";
-  return std::nullopt;
+  const std::string &compression = first.layout().compression,
+                    &channel = first.layout().channels[first.channels[0]].name;
+  // DWA is lossy by channel name: R, but neither r nor red.
+  const bool lossy = compression == "pxr24" || (compression.starts_with("dwa") && channel.ends_with('R'));
+  const std::string cause = first.type() == io::SampleType::half      ? "it is stored as half floats"
+                            : first.type() != io::SampleType::float32 ? "it is stored as integers"
+                            : lossy    ? "it is stored with lossy " + compression + " compression"
+                            : rounded_ ? "it has been through half floats or lossy compression"
+                                       : "";
+  if (cause.empty()) return std::nullopt;
+  return fmt::format("the Cryptomatte {} is unusable, because {}, which destroys its IDs", name_, cause);
 }
 
 /// Catches a file that went through half floats or lossy compression and was then saved as floats again.
@@ -188,20 +197,25 @@ bool Cryptomatte::ids_look_rounded(Warnings& warnings) {
   return names.empty() ? count > 2 || (low_bits & 0x1fff) == 0 : std::none_of(names.begin(), names.end(), in_pixels);
 }
 
-void Cryptomatte::refuse(const std::string& cause) const {
-  throw file_error(
-      "{}: the Cryptomatte {} is unusable, because {}, which destroys its IDs; render it as 32-bit float with ZIP or "
-      "PIZ, or use --mask",
-      file_->name, name_, cause);
+void Cryptomatte::refuse_if_damaged() const {
+  if (const auto problem = damage())
+    throw file_error("{}: {}; render it as 32-bit float with ZIP or PIZ, or use --mask", file_->name, *problem);
 }
 
 void Cryptomatte::want(FrameFiles& files) {
-  if (pass_) return;
-  if (const auto cause = damage()) refuse(*cause);
+  needed_ = true;
+  refuse_if_damaged();
+  want_if_usable(files);
+}
+
+void Cryptomatte::want_if_usable(FrameFiles& files) {
+  if (pass_ || damage()) return;
   pass_ = std::make_unique<IdPass>(files.canvas(), 2 * static_cast<int>(layers_.size()));
   const std::function<void()> finish = [this, &files] {
     pass_->count_objects();
-    if (ids_look_rounded(files.warnings())) refuse("it has been through half floats or lossy compression");
+    rounded_ = ids_look_rounded(files.warnings());
+    if (rounded_) pass_.reset();
+    if (needed_) refuse_if_damaged();
   };
   for (int i = 0; i < std::ssize(layers_); ++i) {
     const auto take = [this, i](const PassRow& row) {

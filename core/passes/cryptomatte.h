@@ -20,11 +20,13 @@ class Cryptomatte {
   const std::vector<Located>& layers() const { return layers_; }
   /// Embedded or from a sidecar, and read on first use. Empty, with a warning, if it is missing or broken.
   const Manifest& manifest(Warnings& warnings);
-  /// Why the way it is stored has destroyed its IDs, if it has.
+  /// What has destroyed its IDs, as a sentence, if anything has. Some damage shows only once the pixels are read.
   std::optional<std::string> damage() const;
 
   /// Throws a file Error, now or when the files are read, if the IDs are damaged.
   void want(FrameFiles& files);
+  /// The same, but damage only leaves pass() null.
+  void want_if_usable(FrameFiles& files);
   /// Null unless it was asked for.
   const IdPass* pass() const { return pass_.get(); }
 
@@ -33,13 +35,14 @@ class Cryptomatte {
   const io::Attribute* key(std::string_view name) const;
   std::string manifest_text(Warnings& warnings) const;
   bool ids_look_rounded(Warnings& warnings);
-  [[noreturn]] void refuse(const std::string& cause) const;
+  void refuse_if_damaged() const;
 
   PassFile* file_;
   std::string name_, key_prefix_;
   std::vector<Located> layers_;
   std::optional<Manifest> manifest_;
   std::unique_ptr<IdPass> pass_;
+  bool needed_ = false, rounded_ = false;
 };
 
 }  // namespace limn

@@ -79,8 +79,9 @@ void FrameFiles::choose_view_layer() {
 Located FrameFiles::placed(PassFile& file, const Found& found, PassKind kind) {
   const bool has_flag = kind != PassKind::albedo && kind != PassKind::position;
   if (has_flag && (found.guessed || !found.rivals.empty())) {
-    warnings_.warn(fmt::format("using '{}' as the {} pass{}; choose with --{} :LAYER", found.label, name_of(kind),
-                               found.rivals.empty() ? "" : ", not " + list_some(found.rivals), name_of(kind)));
+    warnings_.warn(fmt::format("using '{}' as the {} pass{}; choose with --{} {}:LAYER", found.label, name_of(kind),
+                               found.rivals.empty() ? "" : ", not " + list_some(found.rivals), name_of(kind),
+                               &file == input_ ? "" : "FILE"));
   }
   return {found, &file};
 }
@@ -95,34 +96,33 @@ Located FrameFiles::locate(const Source& source, std::optional<PassKind> kind) {
   PassFile& file = file_of(source);
   const Catalog& catalog = file.catalog;
   std::optional<Found> found;
-  const std::optional<Found> by_name = catalog.find(kind.value_or(PassKind::beauty));
   if (!source.layer.empty()) {
     found = catalog.named(source.layer);
     if (!found) {
       throw file_error("{}: {} names the layer '{}', which is not in it; the nearest are {}", file.name, source.flag,
                        source.layer, list_some(nearest_names(source.layer, catalog.labels(), 5)));
     }
-    if (by_name && by_name->label == found->label) found->convention = by_name->convention;
-  } else if (kind && by_name) {
-    return placed(file, *by_name, *kind);
   } else {
-    found = catalog.main_layer();
-    if (!found && !kind) found = by_name;
-    if (!found)
+    if (kind) found = catalog.find(*kind);
+    if (!found) found = catalog.main_layer();
+    if (!found && !kind) found = catalog.find(PassKind::beauty);
+    if (!found) {
       throw file_error("{}: {} needs one of its layers, as FILE:LAYER; it has {}", file.name, source.flag,
                        list_some(catalog.labels()));
+    }
   }
-  return {*found, &file};
+  return kind ? placed(file, catalog.read_as(*found, *kind), *kind) : Located{*found, &file};
 }
 
-/// A file with no windows of its own lies on the display window.
+/// EXR files share their pixel positions. Any other format holds just the display window.
 std::pair<int, int> FrameFiles::offset(const Located& pass) const {
   const Box &theirs = pass.layout().display, &ours = display();
   if (theirs.width() != ours.width() || theirs.height() != ours.height()) {
     throw file_error("{}: its size is {}x{}, but the frame's is {}x{}; render or resize the pass to match",
                      pass.file->name, theirs.width(), theirs.height(), ours.width(), ours.height());
   }
-  return pass.file->header().format == "exr" ? std::pair(0, 0) : std::pair(ours.x0 - theirs.x0, ours.y0 - theirs.y0);
+  const bool both_exr = pass.file->header().format == "exr" && reference_.file->header().format == "exr";
+  return both_exr ? std::pair(0, 0) : std::pair(ours.x0 - theirs.x0, ours.y0 - theirs.y0);
 }
 
 Box FrameFiles::window(const Located& pass) const {

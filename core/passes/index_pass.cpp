@@ -54,7 +54,8 @@ void IndexPass::take(const PassRow& row) {
     const Id color = to_level(red[start], 255) << 16 | to_level(green[start], 255) << 8 | to_level(blue[start], 255);
     const auto [r, g, b] = std::bit_cast<std::array<Id, 3>>(std::array{red[start], green[start], blue[start]});
     if ((g != r || b != r) && (g != 0 || b != 0)) colored_ = true;
-    indices_.runs(0, row.y).push_back({row.x + start, row.x + end, to_index(red[start]), 1});
+    const bool missed = red[start] == -1 && !is_integer(pass_.type());  // Where IDs start at 0, as in Karma.
+    if (!missed) indices_.runs(0, row.y).push_back({row.x + start, row.x + end, to_index(red[start]), 1});
     colors_.runs(0, row.y).push_back({row.x + start, row.x + end, color, 1});
     start = end;
   };

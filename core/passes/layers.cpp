@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "core/text.h"
 
@@ -46,8 +47,9 @@ ParsedChannel parse_channel(std::string_view name, const std::vector<std::string
   return parsed;
 }
 
-void add_layers(const io::Part& part, int index, std::vector<Layer>& all) {
-  const auto [view, part_name] = split_view(part);
+void add_layers(const io::Part& part, int index, bool has_views, std::vector<Layer>& all) {
+  const auto [view, part_name] =
+      has_views || part.find("view") != nullptr ? split_view(part) : std::pair(std::string(), part.name);
   std::vector<std::string> views;
   if (const io::Attribute* listed = part.find("multiView")) views = listed->strings;
   if (!view.empty()) views = {view};
@@ -76,6 +78,7 @@ void add_layers(const io::Part& part, int index, std::vector<Layer>& all) {
     });
     if (layer == layers.end()) layer = layers.insert(layer, key);
     layer->channels.push_back(c);
+    layer->suffixes.push_back(parsed[c].last);
     layer->components.push_back(component);
   }
   std::stable_partition(layers.begin(), layers.end(), [](const Layer& layer) { return layer.name.empty(); });
@@ -86,6 +89,15 @@ void add_layers(const io::Part& part, int index, std::vector<Layer>& all) {
 }
 
 }  // namespace
+
+std::string Layer::label() const {
+  if (!is_bare()) return name.empty() || (loose && !part_name.empty()) ? part_name : name;
+  std::string letters;
+  for (const char letter : std::string_view("rgbxyzwa")) {
+    if (!pick({&letter, 1}).empty()) letters += static_cast<char>(std::toupper(letter));
+  }
+  return letters;
+}
 
 std::vector<int> Layer::pick(std::string_view letters) const {
   std::vector<int> picked;
@@ -106,7 +118,9 @@ std::vector<int> Layer::in_order() const {
 
 std::vector<Layer> find_layers(const io::Header& header) {
   std::vector<Layer> layers;
-  for (int part = 0; part < std::ssize(header.parts); ++part) add_layers(header.parts[part], part, layers);
+  // A part called "key_left" is an eye only in a file that starts with one.
+  const bool has_views = !split_view(header.parts.front()).first.empty();
+  for (int part = 0; part < std::ssize(header.parts); ++part) add_layers(header.parts[part], part, has_views, layers);
   return layers;
 }
 

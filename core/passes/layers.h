@@ -15,9 +15,12 @@ struct Layer {
   std::string view;       ///< Empty if the layer belongs to every eye.
   bool loose = false;     ///< A lone channel with no layer of its own.
   std::vector<int> channels{};
+  std::vector<std::string> suffixes{};    ///< Each channel's name after its last dot.
   std::vector<std::string> components{};  ///< In lower case, with red, green, blue and alpha as r, g, b and a.
 
-  const std::string& label() const { return name.empty() ? part_name : name; }
+  bool is_bare() const { return name.empty() && part_name.empty(); }
+  /// What a user calls it. A bare layer goes by its letters, such as "RGB".
+  std::string label() const;
   /// The channels of those one-letter components, or nothing if one is missing.
   std::vector<int> pick(std::string_view letters) const;
   /// r, g, b or x, y, z or one grey channel, whichever it has; then alpha if it has that too.

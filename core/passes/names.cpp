@@ -1,38 +1,50 @@
 #include "core/passes/names.h"
 
+#include "core/text.h"
+
 namespace limn {
 
 std::span<const PassNames> pass_names() {
   using enum PassKind;
+  constexpr std::string_view pbrt = "dzdx", vray = "vrayInfo/,cameraTransform";
   static constexpr PassNames table[] = {
-      {beauty, "rgba,rgb,combined,beauty,c,ci,finalimage,image,color,colour,rgb_color"},
+      {beauty, "rgba,rgb,combined,beauty,c,ci,finalimage,image,color,colour,rgbcolor"},
 
-      {depth, "depth,z,zdepth,z_depth,z-depth,z depth,vrayzdepth,octzdepth,pz,__depth,zfiltered,depthz,*worlddepth*"},
+      {depth, "depth,z,zdepth,vrayzdepth,octzdepth,pz,zfiltered,depthz,*worlddepth*,*scenedepth*"},
       {depth, "hitdist", Convention::ray_depth},
-      {depth, "dd.y", Convention::ray_depth},
-      {depth, "p", Convention::usual, "dzdx"},  // pbrt's positions are in camera space.
+      {depth, "p", Convention::usual, pbrt},  // Its positions are in camera space.
 
-      {normal, "normals,bumpnormals,vraynormals,vraybumpnormals", Convention::vray_normals, "vrayInfo/"},
-      {normal, "ns,n", Convention::pbrt_normals, "dzdx"},
-      {normal,
-       "normal,normals,n,ns,nworld,__nworld,n_world,normal_world,*worldnormal*,octshadingnormal,octsmoothnormal"},
-      {normal, "nn,bumpnormals,ng,ngn,octgeonormal,sh_normal"},
+      {normal, "normals,bumpnormals", Convention::vray_normals, vray},
+      {normal, "ns,n", Convention::view_normals_z_away, pbrt},
+      {normal, "normal,normals,n,ns,nworld,normalworld,*worldnormal*,*shadingnormal*,*smoothnormal*"},
+      {normal, "nn,bumpnormals,ng,ngn,octgeonormal,geometricnormal,shnormal"},
       {normal, "vraynormals,vraybumpnormals", Convention::vray_normals},
-      {normal, "n_camera,normal_camera,ncam", Convention::view_normals},
+      {normal, "ncamera,normalcamera,ncam", Convention::view_normals},
+      {normal, "denoisingnormal", Convention::view_normals_z_away},  // A decoy, so used only if asked for.
 
-      {id, "indexob,object index,id,objectid,object_id,object id,objid,octobjid,op_id,element,renderid,vrayobjectid"},
-      {id, "vrayrenderid,rawid,instanceid,index,shape_index,indexma,material index,materialid,octmatid"},
+      {id, "indexob,objectindex,id,objectid,objid,octobjid,opid,element,renderid,vrayobjectid,vrayrenderid"},
+      {id, "rawid,instanceid,index,shapeindex,indexma,materialindex,materialid,octmatid"},
 
-      {albedo, "albedo,diffcol,diffuse color,diffuse_albedo,basecolor,base_color,diffusefilter,diffuse filter,*unlit*"},
-      {albedo, "diffuse", Convention::usual, "vrayInfo/"},  // Elsewhere it is lighting.
-      {albedo, "denoising albedo,denoise_albedo"},
+      {albedo, "albedo,diffcol,diffusecolor,diffusealbedo,basecolor,*diffusefilter*,*unlit*"},
+      {albedo, "diffuse", Convention::usual, vray},  // Elsewhere it is lighting.
+      {albedo, "denoisingalbedo,denoisealbedo"},
 
-      {position, "p,position,pworld,__pworld,p_world,*worldposition*"},
+      {position, "p,position,pworld,*worldposition*"},
 
-      {decoy,
-       "mist,denoising depth,denoising normal,*crypto*,*tangent*,*facingratio*,vector,uv,forward,backward,*motion*"},
+      {decoy, "mist,denoisingdepth,denoisingnormal,*tangent*,*facingratio*,vector,uv,forward,backward,*motion*"},
   };
   return table;
+}
+
+std::string plain_name(std::string_view layer) {
+  std::string name = lower_case(layer.substr(layer.rfind('.') + 1));
+  std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+  return name;
+}
+
+bool is_cryptomatte_name(std::string_view layer) {
+  const std::string name = plain_name(layer);
+  return name.find("crypto") != std::string::npos || name.find("actorhitproxymask") != std::string::npos;
 }
 
 std::string_view name_of(PassKind kind) {

@@ -50,9 +50,8 @@ const IndexPass* Objects::want_index() {
 bool Objects::want_best(const std::string& type) {
   const std::vector<Cryptomatte*> types = cryptomattes(type);
   if (types.empty()) return want_index() != nullptr;
-  if (const auto cause = types.front()->damage(); cause && type.empty()) {
-    files_.warnings().warn(
-        fmt::format("the Cryptomatte {} is unusable, because {}; going on without it", types.front()->name(), *cause));
+  if (const auto problem = types.front()->damage(); problem && type.empty()) {
+    files_.warnings().warn(*problem + "; going on without it");
     return want_index() != nullptr;
   }
   types.front()->want(files_);
@@ -104,13 +103,21 @@ bool Objects::is_everything(const Selector& selector, const std::string& type) {
 
 void Objects::want(const Selector& selector, const std::string& type) {
   const std::string& file = files_.input().name;
-  if (is_everything(selector, type) && want_best(type)) return;
+  if (is_everything(selector, type)) {
+    const std::vector<Cryptomatte*> types = cryptomattes(type);
+    if (!types.empty() && types.front()->damage() && want_index() == nullptr) types.front()->want(files_);  // Refuses.
+    if (want_best(type)) return;
+  }
   if (selector.kind != Selector::Kind::name) {
     if (want_index() != nullptr) return;
     throw file_error(
         "{}: selecting '{}' needs an index or colour-ID pass, and there is none; name one with --id{}", file,
         selector.text,
         cryptomattes("").empty() ? "" : ", or select by Cryptomatte name (name:" + selector.text + " if that is one)");
+  }
+  if (const std::optional<Source>& source = files_.options().id; source && cryptomattes(type).empty()) {
+    throw file_error("{}: selecting '{}' by name needs a Cryptomatte, and --id names '{}', which is not one",
+                     files_.file_of(*source).name, selector.name, files_.locate(*source, std::nullopt).label);
   }
   if (cryptomattes(type).empty()) {
     throw file_error(

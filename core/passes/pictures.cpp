@@ -94,12 +94,17 @@ void Pictures::want_beauty() {
                      list_some(files_.input().catalog.labels()));
   }
   const Located& pass = *files_.beauty();
+  const auto is_chroma = [](const io::Channel& channel) { return channel.name == "RY"; };
+  if (pass.label.starts_with('Y') &&
+      std::any_of(pass.layout().channels.begin(), pass.layout().channels.end(), is_chroma))
+    throw file_error("{}: luminance-chroma channels are not supported; save it as plain RGB", pass.file->name);
   const bool linear = options_.input_is_linear().value_or(is_linear(pass));
   frame_.display = files_.display();
   frame_.data = pass.layout().data;
   frame_.canvas = files_.canvas();
   frame_.has_alpha = has_alpha(pass);
-  frame_.linear = linear || options_.working_space == WorkingSpace::linear;
+  const bool config_decodes_it = !options_.input_colorspace.empty() && !options_.input_is_linear();
+  frame_.linear = linear || (options_.working_space == WorkingSpace::linear && !config_decodes_it);
   queue_color(pass, frame_.color, [this, &pass, linear] {
     if (frame_.has_alpha && pass.file->header().straight_alpha && !linear) keep_hidden_color();
     to_working_space(pass, linear, frame_.color);

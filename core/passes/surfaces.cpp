@@ -44,6 +44,20 @@ void undo_ray_frames(kernels::Vectors& normals, const Rays& rays) {
   });
 }
 
+/// From x right, y down and z along the ray to y up and z toward the eye. Back faces are turned to face it too.
+void face_the_eye(kernels::Vectors& normals) {
+  const Box box = normals[0].box();
+  kernels::for_each_row(box, [&](int y) {
+    for (int x = box.x0; x < box.x1; ++x) {
+      const auto [nx, ny, nz] = row_of(normals, x, y);
+      const float side = *nz > 0 ? -1 : 1;
+      *nx *= side;
+      *ny *= -side;
+      *nz *= -side;
+    }
+  });
+}
+
 bool mostly_negative(const Plane& plane) {
   std::int64_t balance = 0;
   for (int y = plane.box().y0; y < plane.box().y1; ++y) {
@@ -191,11 +205,10 @@ void Surfaces::finish_normals(Convention convention) {
         fmt::format("{}: {}% of the normals are far from unit length; check --normal and --normal-range",
                     normal_pass_->file->name, 100 * normals_far_from_unit_ / normal_hits_));
   }
-  if (convention == Convention::pbrt_normals) negate(normals_[2]);
+  if (convention == Convention::view_normals_z_away) negate(normals_[2]);
   // V-Ray documents view space, but version 3 writes x right, y down and z along each pixel's ray.
   if (convention == Convention::vray_normals && mostly_negative(normals_[2])) {
-    negate(normals_[1]);
-    negate(normals_[2]);
+    face_the_eye(normals_);
     if (const auto focal = stated_camera().focal)
       undo_ray_frames(normals_, Rays(files_.display(), *focal, pixel_aspect()));
   }
@@ -210,11 +223,20 @@ Camera Surfaces::stated_camera() const {
   const PassOptions& options = files_.options();
   const bool metadata_adds = (camera.focal && !options.hfov) || (camera.rotation && options.camera_rotation.empty());
   if (!metadata_adds) camera.source = "flags";
-  if (options.hfov) camera.focal = focal_from_hfov(*options.hfov);
+  if (options.hfov) {
+    camera.focal = focal_from_hfov(*options.hfov);
+    camera.why_unknown.clear();
+  }
   if (!options.camera_rotation.empty()) {
     camera.rotation = to_rotation(options.camera_rotation);
     camera.axes_in_doubt = false;
   }
+  return camera;
+}
+
+Camera Surfaces::settled_camera() const {
+  Camera camera = stated_camera();
+  settle_axes(camera, view_space_ ? nullptr : normals());
   return camera;
 }
 
@@ -223,31 +245,28 @@ void Surfaces::want_lens() {
 }
 
 void Surfaces::want_view_rotation() {
-  if (!want_normals() || view_space_) return;
-  const Camera stated = stated_camera();
-  if (!stated.rotation || stated.axes_in_doubt) want_depth();
+  if (want_normals() && !view_space_ && !stated_camera().rotation) want_depth();
 }
 
 const Camera& Surfaces::camera() {
   if (camera_) return *camera_;
-  const Camera stated = stated_camera();
+  const Camera stated = settled_camera();
   Camera known = stated;
   if (view_space_) known.rotation = no_rotation;
-  if (!view_space_ && stated.axes_in_doubt) known.rotation.reset();
   if ((!known.focal || !known.rotation) && known.why_unknown.empty()) {
     if (depth() != nullptr && normals() != nullptr) {
       known = estimate_camera(
           {depth_, normals_, files_.display(), pixel_aspect(), depth_pass_->type() != io::SampleType::float32}, known);
     } else {
-      known.why_unknown = "estimating it takes both depth and normals";
+      known.why_unknown = "the metadata lacks it, and estimating it takes both depth and normals";
     }
   }
-  if (view_space_ || !known.rotation) known.rotation = stated.rotation;
+  if (view_space_) known.rotation = stated.rotation;
   return camera_.emplace(known);
 }
 
 void Surfaces::lack_camera(std::string_view user, std::string_view flags) {
-  throw file_error("{}: {} needs the camera, which is not in the file, and {}; give {}", files_.input().name, user,
+  throw file_error("{}: {} needs the camera, which is unknown: {}; give {}", files_.input().name, user,
                    camera().why_unknown, flags);
 }
 
@@ -260,7 +279,7 @@ double Surfaces::focal_pixels(std::string_view user) {
 
 Rotation Surfaces::normals_to_view(std::string_view user) {
   if (view_space_) return no_rotation;
-  if (const Camera stated = stated_camera(); stated.rotation && !stated.axes_in_doubt) return *stated.rotation;
+  if (const Camera stated = settled_camera(); stated.rotation) return *stated.rotation;
   if (!camera().rotation)
     lack_camera(user, "--camera-rotation (and --hfov), or --normal-space view if the normals are in view space");
   return *camera().rotation;

@@ -50,6 +50,8 @@ class Surfaces {
 
  private:
   Camera stated_camera() const;
+  /// The same, once the passes have been read.
+  Camera settled_camera() const;
   double pixel_aspect() const;
   void want_packed();
   void queue_depth(const Located& pass, Plane& plane);

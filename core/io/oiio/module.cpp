@@ -4,7 +4,10 @@
 #include <OpenImageIO/imagebufalgo.h>
 #include <OpenImageIO/strutil.h>
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <clocale>
 #include <stdexcept>
 
 #include "core/io/general_route.h"
@@ -22,6 +25,21 @@ std::string choose(const std::string& given, const char* fallback, const std::ve
   if (found != known.end()) return *found;
   throw std::runtime_error(std::string(flag) + ": the config has no '" + given + "'; it has " +
                            OIIO::Strutil::join(known, ", "));
+}
+
+/// OpenImageIO 2.4 garbles every other character. Those with no likeness in ASCII become "?".
+std::string in_ascii(std::string text) {
+  static const auto utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);  // It holds the transliterations.
+  const auto previous = uselocale(utf8);
+  std::string ascii(4 * text.size(), '\0');
+  char *from = text.data(), *to = ascii.data();
+  std::size_t unread = text.size(), room = ascii.size();
+  iconv_t converter = iconv_open("ASCII//TRANSLIT", "UTF-8");
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  uselocale(previous);
+  ascii.resize(ascii.size() - room);
+  return ascii;
 }
 
 class Module final : public GeneralRoute {
@@ -70,8 +88,12 @@ class Module final : public GeneralRoute {
   std::vector<float> draw_text(const std::string& text, int width, int height) const override {
     std::vector<float> coverage(static_cast<std::size_t>(width) * height);
     OIIO::ImageBuf canvas(OIIO::ImageSpec(width, height, 1, OIIO::TypeFloat), coverage.data());
-    if (!text.empty() &&
-        !OIIO::ImageBufAlgo::render_text(canvas, 0, height * 3 / 4, text, height * 2 / 3, "DejaVuSans", 1.0f)) {
+    const int size = height * 2 / 3;
+    const std::string ascii = in_ascii(text);
+    // Long names are paths, which differ at the end.
+    const int left = std::min(0, width - OIIO::ImageBufAlgo::text_size(ascii, size, "DejaVuSans").xend);
+    if (!ascii.empty() &&
+        !OIIO::ImageBufAlgo::render_text(canvas, left, height * 3 / 4, ascii, size, "DejaVuSans", 1.0f)) {
       throw std::runtime_error("labels need the DejaVu Sans font (Debian's fonts-dejavu-core): " + canvas.geterror());
     }
     return coverage;

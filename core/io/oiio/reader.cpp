@@ -25,12 +25,28 @@ bool has_end_marker(std::string_view format, std::string_view bytes) {
   return end != std::string_view::npos && (trailing_zeros(bytes) == 0 || scan == std::string_view::npos || scan < end);
 }
 
+/// OpenEXR stores a chunk as it is, after its size, if compression would not shrink it.
+bool ends_in_raw_piz_chunk(const Part& part, std::string_view bytes) {
+  constexpr int chunk_rows = 32;
+  std::size_t row_bytes = 0;
+  for (const Channel& channel : part.channels) row_bytes += byte_size(channel.type) * part.data.width();
+  for (const int rows : {(part.data.height() - 1) % chunk_rows + 1, chunk_rows}) {  // Rows may be stored upward.
+    std::uint32_t stated = 0;
+    if (rows * row_bytes + sizeof stated > bytes.size()) continue;
+    std::memcpy(&stated, &bytes[bytes.size() - rows * row_bytes - sizeof stated], sizeof stated);
+    if (stated == rows * row_bytes) return true;
+  }
+  return false;
+}
+
 /// Codecs without a checksum decode a zero-filled tail as pixels, though no compressor writes so many zeros.
-bool ends_in_filler(const Header& header, std::string_view bytes) {
-  const std::string& compression = header.parts.back().compression;
-  const bool compressed =
-      (header.format == "exr" || header.format == "tiff") && !compression.empty() && compression != "none";
-  return compressed && trailing_zeros(bytes) >= 128;
+bool ends_in_filler(const Header& header, const OIIO::ImageSpec& spec, std::string_view bytes) {
+  const Part& last = header.parts.back();
+  if (trailing_zeros(bytes) < 128) return false;
+  if (header.format == "exr") return last.compression == "piz" && !last.tiled && !ends_in_raw_piz_chunk(last, bytes);
+  constexpr int palette = 3;  // Its unused entries may end the file.
+  return header.format == "tiff" && last.compression != "none" &&
+         spec.get_int_attribute("tiff:PhotometricInterpretation") != palette;
 }
 
 template <class Sample>
@@ -80,12 +96,13 @@ class Reader final : public ImageReader {
     header_.straight_alpha =
         header_.format == "png" || header_.format == "targa" || first.get_int_attribute("oiio:UnassociatedAlpha") != 0;
     header_.tagged_linear = OIIO::Strutil::iequals(first.get_string_attribute("oiio:ColorSpace"), "linear");
+    if (format != "exr" && first.nchannels == 2) first.channelnames = {"Y", "A"};  // Some readers say R and G.
     header_.parts.push_back(to_part(first));
     // Only EXR parts are passes; other formats' extra images are thumbnails, pages or animation frames.
     for (int part = 1; format == "exr" && input_->seek_subimage(part, 0); ++part) {
       header_.parts.push_back(to_part(input_->spec()));
     }
-    if (bytes_ && ends_in_filler(header_, *bytes_)) throw std::runtime_error(unfinished);
+    if (bytes_ && ends_in_filler(header_, first, *bytes_)) throw std::runtime_error(unfinished);
   }
   Reader(const Reader&) = delete;
   Reader& operator=(const Reader&) = delete;

@@ -45,6 +45,7 @@ void store_row(SampleType type, std::span<const float> row, char* pixel, std::si
 
 OIIO::ImageSpec spec_for(const Encoding& encoding, const Part& layout) {
   OIIO::ImageSpec spec = to_spec(layout);
+  if (encoding.format != "exr") spec.x = spec.y = spec.full_x = spec.full_y = 0;  // Readers disagree on offsets.
   if (encoding.straight_alpha) spec["oiio:UnassociatedAlpha"] = 1;
   if (encoding.srgb) spec["oiio:ColorSpace"] = "sRGB";
   if (encoding.format == "png") {
@@ -55,6 +56,8 @@ OIIO::ImageSpec spec_for(const Encoding& encoding, const Part& layout) {
   } else if (!encoding.compression.empty()) {
     spec["compression"] = encoding.compression;
   }
+  // Exif needs libtiff to read back what it wrote. In memory that fails, and leaves a file that nothing can open.
+  if (encoding.format == "tiff") spec["tiff:write_exif"] = 0;
   const bool stamps_time = encoding.format == "tiff" || encoding.format == "exr";
   if (stamps_time && spec.find_attribute("DateTime") == nullptr) spec["DateTime"] = "1970:01:01 00:00:00";
   return spec;
@@ -90,10 +93,10 @@ std::string encode(const Encoding& encoding, const OutputPart& part) {
         store_row(layout.channels[c].type, {part.row(c, y, scratch.data()), width}, first, pixel_bytes);
       }
     }
-    check(output->write_scanlines(top, bottom, 0, OIIO::TypeUnknown, pixels.data()));
+    const int shift = spec.y - layout.data.y0;
+    check(output->write_scanlines(top + shift, bottom + shift, 0, OIIO::TypeUnknown, pixels.data()));
   }
   check(output->close());
-  output->geterror();  // TIFF leaves a harmless complaint about Exif.
   return {memory.buffer().begin(), memory.buffer().end()};
 }
 
