@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <bit>
+#include <cmath>
 #include <random>
 
 #include "core/error.h"
@@ -106,16 +107,40 @@ TEST_CASE("attributes of every type survive, even unknown ones") {
   }
 }
 
+TEST_CASE("a whole file is read even if its last chunk is stored raw and ends in zeros") {
+  const Workspace work;
+  for (const char* compression : {"piz", "b44"}) {
+    save(work / "a.exr", {{{0, 0, 80, 3}, {{"R", noise(1)}, {"Z", constant(0)}}}}, compression);
+    REQUIRE(work.read("a.exr").ends_with(std::string(320, '\0')));
+    CHECK(load(work / "a.exr")("R", 5, 2) == noise(1)(5, 2));
+  }
+}
+
+TEST_CASE("two channels are grey and alpha in every format") {
+  const Workspace work;
+  for (const char* name : {"a.png", "a.tif", "a.tga"}) {
+    save(work / name,
+         {{{0, 0, 4, 4}, {{"Y", constant(0.2f), SampleType::uint8}, {"A", constant(0.6f), SampleType::uint8}}}});
+    const Image image = load(work / name);
+    CHECK(image("Y", 1, 1) == doctest::Approx(0.2));
+    CHECK(image("A", 1, 1) == doctest::Approx(0.6));
+  }
+}
+
 TEST_CASE("a file that is cut short, or ends in zeros, fails by name") {
   const Workspace work;
   const std::vector<std::pair<std::string, std::string>> kinds{
       {"exr", "zip"}, {"exr", "none"}, {"exr", "piz"},  {"png", ""},    {"jpg", ""},
       {"tif", "zip"}, {"tif", "lzw"},  {"tif", "none"}, {"tga", "rle"}, {"tga", "none"}};
+  // Few enough levels to compress: a chunk that is stored raw is as valid with zeros as an uncompressed file is.
+  const auto coarse = [](unsigned seed) -> Formula {
+    return [fine = noise(seed)](int x, int y) { return std::ceil(fine(x, y) * 64) / 64; };
+  };
   for (const auto& kind : kinds) {
     const std::string name = "a." + kind.first;
     save(work / name,
          {{{0, 0, 96, 96},
-           rgba({noise(1), noise(2), noise(3)}, kind.first == "exr" ? SampleType::half : SampleType::uint8)}},
+           rgba({coarse(1), coarse(2), coarse(3)}, kind.first == "exr" ? SampleType::half : SampleType::uint8)}},
          kind.second);
     CHECK_NOTHROW(load(work / name));
     const std::string whole = work.read(name);
