@@ -59,7 +59,7 @@ void convert(const char* pixel, std::size_t pixel_bytes, std::span<float> out, a
   }
 }
 
-void to_floats(OIIO::TypeDesc type, const char* first, std::size_t pixel_bytes, std::span<float> out) {
+void to_floats(const OIIO::TypeDesc& type, const char* first, std::size_t pixel_bytes, std::span<float> out) {
   const auto same = [](auto sample) { return static_cast<float>(sample); };
   switch (type.basetype) {
     case OIIO::TypeDesc::UINT8: return convert<std::uint8_t>(first, pixel_bytes, out, [](float v) { return v / 255; });

@@ -30,7 +30,7 @@ bool is_about_storage(std::string_view name) {
   return name == "name";
 }
 
-SampleType to_sample_type(TypeDesc type) {
+SampleType to_sample_type(const TypeDesc& type) {
   for (const SampleType known : {SampleType::uint8, SampleType::uint16, SampleType::half, SampleType::uint32}) {
     if (to_type(known) == type) return known;
   }
