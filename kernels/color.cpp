@@ -51,7 +51,7 @@ void straighten(const RgbaRow& pixels, const float* lit, bool encode, int count)
   for_each_vector(count, [=](auto d, int x) {
     const auto load = [&](int c) { return saturate(d, hn::LoadU(d, pixels[c] + x)); };
     const auto alpha = load(3);
-    auto is_light = hn::Max(load(0), hn::Max(load(1), load(2))) > alpha * hn::Set(d, 1.002f);  // Half floats round.
+    auto is_light = hn::Max(load(0), hn::Max(load(1), load(2))) > alpha * hn::Set(d, brightest_surface);
     if (lit != nullptr) is_light = hn::Or(is_light, hn::LoadU(d, lit + x) > hn::Zero(d));
     const auto shown = [&](int c) {
       const auto v = hn::IfThenElse(is_light, load(c), divided(d, load(c), alpha));

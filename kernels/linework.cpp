@@ -142,7 +142,7 @@ std::vector<Sides> link(const Crossings& crossings) {
 /// Draws each doubtful crossing towards the middle of its two neighbours, no farther than its doubt allows,
 /// and evens out their strengths.
 void smooth(Crossings& crossings, const std::vector<Sides>& links) {
-  constexpr int rounds = 20;
+  constexpr int rounds = 8;  // More would straighten longer steps, but shrink curves.
   for (Crossing& crossing : crossings) crossing.strength = std::min(crossing.strength, 1.0f);
   const Crossings measured = crossings;
   for (int round = 0; round < rounds; ++round) {
@@ -189,7 +189,7 @@ void snap_crossings(Crossings& crossings, const Crossings& guides) {
 
 void keep_lines(Crossings& crossings, const Crossings& drawn, int clearance) {
   const std::vector<Sides> links = link(crossings);
-  const CrossingIndex index(drawn);
+  const CrossingIndex own(crossings), index(drawn);
   const auto count = static_cast<int>(crossings.size());
   std::vector<bool> clear(count);
   for (int i = 0; i < count; ++i) clear[i] = !index.has_beside(crossings[i], clearance);
@@ -200,9 +200,17 @@ void keep_lines(Crossings& crossings, const Crossings& drawn, int clearance) {
     return i;
   };
   for (int i = 0; i < count; ++i) {
-    for_each_neighbour(links, i, [&](int other) {
+    const auto join = [&](int other) {
       if (clear[i] && clear[other]) parents[root(other)] = root(i);
-    });
+    };
+    for_each_neighbour(links, i, join);
+    // On a broad diagonal ridge the two axes disagree, and leave pieces that touch but share no square.
+    for (int k = 0; k < 18; ++k) {
+      const int other = own.find(crossings[i].x + k % 3 - 1, crossings[i].y + k / 3 % 3 - 1, k >= 9);
+      if (other != none &&
+          8 * squared_distance(crossings[i].point(), crossings[other].point()) <= clearance * clearance)
+        join(other);
+    }
   }
   std::vector<int> length(count), strong(count);
   for (int i = 0; i < count; ++i) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "kernels/convolve.h"
 #include "kernels/parallel.h"
 #include "kernels/portable_math.h"
 #include "kernels/sample.h"
@@ -25,7 +26,7 @@ void step_strength(const FourRows& nearness, float threshold, float* out, int co
     const auto limit = hn::Max(w1, w2) * hn::Set(d, threshold);
     // Between two steps the same way, a flat pixel has an excess but is no step itself.
     const auto jump = hn::Min(excess, hn::Abs(step));
-    const auto is_step = hn::And(jump > limit * hn::Set(d, weakest_crossing), jump > hn::Abs(step) * hn::Set(d, 0.25f));
+    const auto is_step = hn::And(jump > limit * hn::Set(d, weakest_crossing), jump > hn::Abs(step) * hn::Set(d, 0.4f));
     return hn::IfThenElse(hn::Xor(w1 == zero, w2 == zero), hn::Set(d, 1.0f), hn::IfThenElseZero(is_step, jump / limit));
   };
   map_row(out, count, strength, nearness[0], nearness[1], nearness[2], nearness[3]);
@@ -100,7 +101,9 @@ Plane turning(const Vectors& normals, bool down, int reach) {
         HWY_DYNAMIC_DISPATCH(add_chord)(rows(-span, 0), rows(span + 1, 3), turn.row(y), width);
     }
   });
-  return turn;
+  if (reach == 1) return turn;
+  const Taps smoothing = gaussian_taps(reach / 2.0);  // A broad peak would wander with the render's noise.
+  return convolve(turn.view(), smoothing, smoothing);
 }
 
 float chord(const Vectors& normals, int x0, int y0, int x1, int y1) {
@@ -130,7 +133,9 @@ Crossings depth_crossings(const Plane& depth, float threshold) {
   return scan_between_pixels(depth.box(), measure, [](Crossing&) { return true; });
 }
 
-Crossings crease_crossings(const Vectors& normals, double degrees, int reach, bool silhouettes) {
+Crossings crease_crossings(const Vectors& normals, double degrees, CreaseSpan span, bool silhouettes) {
+  const int reach = span.reach();
+  const auto surplus = static_cast<float>(2 * reach + 1 - span.pixels);
   const auto threshold = static_cast<float>(std::sqrt(2 - 2 * portable::cos_degrees(degrees)));
   const std::array<Plane, 2> turn{turning(normals, false, reach), turning(normals, true, reach)};
   const Box& box = normals[0].box();
@@ -152,10 +157,15 @@ Crossings crease_crossings(const Vectors& normals, double degrees, int reach, bo
                 fall = peak - along.value(crossing.next_x(), crossing.next_y());
     crossing.at += (rise - fall) / (2 * (rise + fall));
     crossing.doubt = 0.3f;
-    crossing.strength = at_silhouette ? static_cast<float>(silhouettes) : chord(normals, x0, y0, x1, y1) / threshold;
+    // The span is no whole number of pixels; correct for the difference by the surface's general curve.
+    const float turned = chord(normals, x0, y0, x1, y1);
+    const float wider = chord(normals, crossing.next_x(-reach - 1), crossing.next_y(-reach - 1),
+                              crossing.next_x(reach + 2), crossing.next_y(reach + 2));
+    crossing.strength = at_silhouette ? static_cast<float>(silhouettes)
+                                      : (turned - surplus * std::max(wider - turned, 0.0f) / 2) / threshold;
     // Beside a sharper crease a lesser one fades, so that a rolled edge gets one line and not two that merge.
     float sharpest = peak;
-    for (int steps = -2 * reach - 2; steps <= 2 * reach + 2; ++steps)
+    for (int steps = -span.resolution(); steps <= span.resolution(); ++steps)
       sharpest = std::max(sharpest, along.value(crossing.next_x(steps), crossing.next_y(steps)));
     crossing.strength *= (peak / sharpest) * (peak / sharpest);
     return crossing.strength >= weakest_crossing;

@@ -68,6 +68,9 @@ Pipeline::Pipeline(Job job, const fs::path& input, const fs::path& output, ShotO
       plan_(output, job_.output, job_.color, warnings),
       shot_(input, job_.sources(), options_.frames, warnings),
       output_(output) {
+  if (!plan_.format->has_alpha && std::any_of(job_.steps.begin(), job_.steps.end(), std::mem_fn(&Step::is_isolated))) {
+    throw usage_error("--isolate needs alpha, which {} cannot hold; write PNG or EXR", plan_.format->name);
+  }
   check_output_names();
   check_names(job_, shot_, warnings);
   for (std::size_t i = 0; i < shot_.frames().size(); ++i) {

@@ -140,8 +140,8 @@ class Ink final : public Effect {
     for (const Matte& mask : stage.selection.masks()) add_objects(coverage_of(*mask, stage.canvas()));
 
     Crossings crossings = sources_.objects ? guides : Crossings();
-    // A fold takes more pixels in a larger frame. It is measured across 3 in a frame 540 high.
-    const int reach = std::max(1, static_cast<int>(stage.frame.display.height() / 360.0 - 0.25));
+    const kernels::CreaseSpan span{stage.frame.display.height() /
+                                   180.0};  // A fold takes more pixels in a larger frame.
     const auto add_surface = [&](Crossings found, int clearance) {
       keep_lines(found, crossings, clearance);
       snap_crossings(found, guides);
@@ -149,9 +149,9 @@ class Ink final : public Effect {
     };
     const Surfaces& surfaces = stage.passes.surfaces;
     if (sources_.depth && surfaces.depth() != nullptr)
-      add_surface(kernels::depth_crossings(*surfaces.depth(), static_cast<float>(depth_step_)), reach + 1);
+      add_surface(kernels::depth_crossings(*surfaces.depth(), static_cast<float>(depth_step_)), span.reach() + 1);
     if (sources_.creases && surfaces.normals() != nullptr) {
-      add_surface(crease_crossings(*surfaces.normals(), crease_angle_, reach, crossings.empty()), 2 * reach + 2);
+      add_surface(crease_crossings(*surfaces.normals(), crease_angle_, span, crossings.empty()), span.resolution());
     }
     lines.boundaries = trace_lines(std::move(crossings));
     return lines;

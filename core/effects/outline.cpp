@@ -100,8 +100,7 @@ class Outline final : public Effect {
 
   static void set_widths(const Stage& stage, const Plane& shape, const Style& look,
                          std::vector<ContourPoint>& contour) {
-    if (look.world_width.value_or(look.width) == 0) contour.clear();
-    if (contour.empty()) return;
+    if (look.world_width.value_or(look.width) == 0) return contour.clear();
     const double at_unit_depth =
         look.world_width ? *look.world_width * stage.passes.surfaces.focal_pixels("--world-width") : 0;
     for (ContourPoint& point : contour) {

@@ -14,8 +14,9 @@ const GeneralRoute* load() {
   const auto path = std::filesystem::read_symlink("/proc/self/exe").parent_path() / LIMN_MODULE_FROM_BIN;
   void* module = dlopen(path.lexically_normal().c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* entry = module != nullptr ? dlsym(module, "limn_general_route") : nullptr;
-  if (entry == nullptr)
-    throw file_error("this format needs limn's OpenImageIO module, which did not load: {}", dlerror());
+  if (entry == nullptr) {
+    throw file_error("this format needs limn's OpenImageIO module, which is missing or out of memory: {}", dlerror());
+  }
   return reinterpret_cast<decltype(&limn_general_route)>(entry)(thread_count());
 }
 

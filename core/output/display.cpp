@@ -11,7 +11,8 @@ void apply_view(const io::ColorTransform& view, const kernels::RgbaRow& row, con
                 int count) {
   std::vector<float> coverage(count, 1.0f);
   for (int i = 0; premultiplied && i < count; ++i) {
-    const bool is_light = (lit != nullptr && lit[i] > 0) || std::max({row[0][i], row[1][i], row[2][i]}) > row[3][i];
+    const bool is_light = (lit != nullptr && lit[i] > 0) ||
+                          std::max({row[0][i], row[1][i], row[2][i]}) > kernels::brightest_surface * row[3][i];
     if (!is_light) coverage[i] = std::max(row[3][i], 0.0f);
     for (int c = 0; c < 3 && coverage[i] > 0; ++c) row[c][i] /= coverage[i];
   }

@@ -27,6 +27,7 @@ class Step {
   Params recipe_wide_params();
 
   const SelectionRequest& selection() const { return selection_; }
+  bool is_isolated() const { return isolate_; }
   bool is_exact() const { return shader_exact_; }
   bool adds_light() const { return type_->adds_light; }
   bool needs_selection() const { return effect_->needs_selection(); }

@@ -215,6 +215,7 @@ TEST_CASE("a bad number gives one line that names its flag, and no file") {
   work.fails({"rim", stage, "-o", "out.exr"}, 2, {"--select"});
   work.fails({"rim", stage, "--selct", "1", "-o", "out.exr"}, 2, {"--select"});
   work.fails({"rim", stage, "-o", "out.exr", "--color"}, 2, {"--color needs a value"});
+  work.fails({"ink", stage, "--isolate", "-o", "out.jpg"}, 2, {"--isolate", "alpha"});
   work.fails({"rimm", stage}, 2, {"'rim'"});
   work.fails({"blur", stage}, 2, {"-o OUTPUT"});
   work.fails({"blur", stage, stage, "-o", "out.exr"}, 2, {"####"});

@@ -129,7 +129,7 @@ TEST_CASE("a crease is found between pixels, with its angle as its strength") {
     Crossings expected;
     for (int y = box.y0; box.x1 > 10 && y < box.y1; ++y)
       expected.push_back({9, y, false, 0.5f, 0, 1 / std::sqrt(2.0f)});
-    check_twin([&] { return plotted(crease_crossings(normals, 90, 1, false), box); }, plotted(expected, box), 1e-5f);
+    check_twin([&] { return plotted(crease_crossings(normals, 90, {3}, false), box); }, plotted(expected, box), 1e-5f);
   }
 }
 
