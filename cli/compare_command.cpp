@@ -79,7 +79,7 @@ class CompareCommand final : public Command {
   void report(const Result& result, std::size_t total) {
     if (result.status == Status::error) print_error(result.reason);
     if (json_) {
-      print_result(compare::json_line(result));
+      print_result(json_line(compare::as_json(result)));
     } else if (result.status != Status::error && (result.status != Status::passed || total == 1)) {
       print_result(one_line(line_for(result)) + "\n");
     }

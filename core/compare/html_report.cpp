@@ -13,8 +13,6 @@
 namespace limn::compare {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 std::string data_url(const Picture& picture, const std::string& format) {
   constexpr std::string_view base64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   const std::string bytes = encode_picture(picture, format);

@@ -1,12 +1,9 @@
 #include "core/compare/json_report.h"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 namespace limn::compare {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json figure(double value) {
   if (std::isfinite(value)) return value;
@@ -47,9 +44,5 @@ Json as_json(const Result& result) {
   if (result.figures) add_figures(*result.figures, json);
   return json;
 }
-
-std::string json_text(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
-
-std::string json_line(const Result& result) { return json_text(as_json(result)) + "\n"; }
 
 }  // namespace limn::compare

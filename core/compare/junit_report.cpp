@@ -12,7 +12,7 @@ namespace {
 /// For an attribute or an element. What XML cannot hold, even as a reference, becomes U+FFFD.
 std::string escaped(const std::string& text) {
   constexpr std::string_view replacement = "\uFFFD";
-  const auto valid_utf8 = nlohmann::ordered_json::parse(json_text(text)).get<std::string>();
+  const auto valid_utf8 = Json::parse(json_text(text)).get<std::string>();
   std::string xml;
   for (const char c : valid_utf8) {
     if (std::string_view("&<>\"'\t\n\r").find(c) != std::string_view::npos) {

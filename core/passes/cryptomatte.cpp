@@ -210,6 +210,7 @@ void Cryptomatte::want(FrameFiles& files) {
 
 void Cryptomatte::want_if_usable(FrameFiles& files) {
   if (pass_ || damage()) return;
+  files.check_size(layers_.front(), "--id");
   pass_ = std::make_unique<IdPass>(files.canvas(), 2 * static_cast<int>(layers_.size()));
   const std::function<void()> finish = [this, &files] {
     pass_->count_objects();

@@ -89,7 +89,10 @@ Located FrameFiles::placed(PassFile& file, const Found& found, PassKind kind) {
 std::optional<Located> FrameFiles::find(PassKind kind, const std::optional<Source>& source) {
   if (source) return locate(*source, kind);
   const std::optional<Found> found = input_->catalog.find(kind);
-  return found ? std::optional(placed(*input_, *found, kind)) : std::nullopt;
+  if (!found) return std::nullopt;
+  Located pass = placed(*input_, *found, kind);
+  if (!canvas_.empty()) check_size(pass, fmt::format("--{}", name_of(kind)));
+  return pass;
 }
 
 Located FrameFiles::locate(const Source& source, std::optional<PassKind> kind) {
@@ -111,16 +114,21 @@ Located FrameFiles::locate(const Source& source, std::optional<PassKind> kind) {
                        list_some(catalog.labels()));
     }
   }
-  return kind ? placed(file, catalog.read_as(*found, *kind), *kind) : Located{*found, &file};
+  Located pass = kind ? placed(file, catalog.read_as(*found, *kind), *kind) : Located{*found, &file};
+  if (!canvas_.empty()) check_size(pass, source.flag);  // The beauty, which comes first, sets the size.
+  return pass;
+}
+
+void FrameFiles::check_size(const Located& pass, std::string_view flag) const {
+  const Box &theirs = pass.layout().display, &ours = display();
+  if (theirs.width() == ours.width() && theirs.height() == ours.height()) return;
+  throw file_error("{}: its size is {}x{}, but the frame's is {}x{}; give {} a pass of the frame's size",
+                   pass.file->name, theirs.width(), theirs.height(), ours.width(), ours.height(), flag);
 }
 
 /// EXR files share their pixel positions. Any other format holds just the display window.
 std::pair<int, int> FrameFiles::offset(const Located& pass) const {
   const Box &theirs = pass.layout().display, &ours = display();
-  if (theirs.width() != ours.width() || theirs.height() != ours.height()) {
-    throw file_error("{}: its size is {}x{}, but the frame's is {}x{}; render or resize the pass to match",
-                     pass.file->name, theirs.width(), theirs.height(), ours.width(), ours.height());
-  }
   const bool both_exr = pass.file->header().format == "exr" && reference_.file->header().format == "exr";
   return both_exr ? std::pair(0, 0) : std::pair(ours.x0 - theirs.x0, ours.y0 - theirs.y0);
 }

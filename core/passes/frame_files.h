@@ -65,6 +65,9 @@ class FrameFiles {
   /// Throws a file Error if the source does not have it. Without a kind, a file's main layer or beauty is taken.
   Located locate(const Source& source, std::optional<PassKind> kind);
 
+  /// Throws a file Error unless the pass is as large as the frame. Those from find and locate have been checked.
+  void check_size(const Located& pass, std::string_view flag) const;
+
   /// The part of the canvas that the pass has pixels for.
   Box window(const Located& pass) const;
   /// A plane over the canvas, holding `background` if the pass will not fill it.

@@ -231,6 +231,8 @@ TEST_CASE("a missing pass is named, with the flag that supplies it") {
   work.fails(Words{"ink", "--sources", "creases", "--depth", "plain.exr"} + files, 3, {"--normal"});
   work.fails(Words{"glass", "--mask", "plain.exr"} + files, 3, {"--normal"});
   work.fails(Words{"outline", "--mask", "plain.exr", "--world-width", "1"} + files, 3, {"--depth"});
+  work.fails(Words{"rim", "--mask", stage} + files, 3, {"480x270", "8x8", "--mask"});
+  work.fails(Words{"rim", "--id", stage, "--select", "Suzanne"} + files, 3, {"480x270", "--id"});
   CHECK_FALSE(work.has("out.exr"));
   CHECK(work.ok(Words{"edges", "--depth", "plain.exr"} + files).says("only depth"));
 }
