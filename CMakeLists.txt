@@ -19,6 +19,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow $<$
 if(LIMN_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(LIMN_SANITIZE)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 

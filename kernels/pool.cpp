@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::align_val_t cache_line{64};
 constexpr std::size_t page = 4096, huge_page = std::size_t{2} << 20;
-#ifdef __SANITIZE_ADDRESS__
+#ifdef LIMN_SANITIZE
 constexpr std::size_t smallest_pooled = SIZE_MAX;  // The sanitizer must see each block's true bounds.
 #else
 constexpr std::size_t smallest_pooled = std::size_t{96} << 10;

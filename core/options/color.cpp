@@ -1,6 +1,7 @@
 #include "core/options/color.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/limits.h"
 #include "core/text.h"

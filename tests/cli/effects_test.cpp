@@ -1,6 +1,7 @@
 // What holds for every effect. tests/shaders holds them to the shaders' own pictures.
 #include <doctest/doctest.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <random>

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef LIMN_SANITIZE
 constexpr bool sanitized = true;  // Its shadow memory defeats any limit or measure of memory.
 #else
 constexpr bool sanitized = false;

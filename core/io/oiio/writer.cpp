@@ -81,6 +81,8 @@ std::string encode(const Encoding& encoding, const OutputPart& part) {
   output->set_ioproxy(&memory);
   check(output->open(name, spec));
 
+  // OpenImageIO 2.5's PNG writer garbles rows that are given as TypeUnknown.
+  const OIIO::TypeDesc stored_type = spec.channelformats.empty() ? spec.format : OIIO::TypeUnknown;
   constexpr int band = 256;
   const std::size_t pixel_bytes = spec.pixel_bytes(true), width = spec.width;
   std::vector<char> pixels(pixel_bytes * width * std::min(band, spec.height));
@@ -94,7 +96,7 @@ std::string encode(const Encoding& encoding, const OutputPart& part) {
       }
     }
     const int shift = spec.y - layout.data.y0;
-    check(output->write_scanlines(top + shift, bottom + shift, 0, OIIO::TypeUnknown, pixels.data()));
+    check(output->write_scanlines(top + shift, bottom + shift, 0, stored_type, pixels.data()));
   }
   check(output->close());
   return {memory.buffer().begin(), memory.buffer().end()};
