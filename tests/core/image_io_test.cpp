@@ -35,7 +35,7 @@ void check_same(const Image& a, const Image& b) {
   CHECK(a.layout.display == b.layout.display);
   CHECK(a.layout.name == b.layout.name);
   REQUIRE(a.channels.size() == b.channels.size());
-  for (const auto& [name, plane] : a.channels) CHECK_MESSAGE(same_bits(plane, b.channels.at(name)), name);
+  for (const auto& entry : a.channels) CHECK_MESSAGE(same_bits(entry.second, b.channels.at(entry.first)), entry.first);
   for (const io::Attribute& attribute : metadata) {
     for (const Image* image : {&a, &b}) {
       REQUIRE_MESSAGE(image->layout.find(attribute.name) != nullptr, attribute.name);
@@ -50,7 +50,8 @@ TEST_CASE("both routes read and write the same pixels and metadata") {
   const Workspace work;
   std::mt19937 random(1);
   for (const char* compression : {"zip", "zips", "none", "zip:9", "piz", "rle"}) {
-    for (const auto& [width, height] : {std::pair{1, 1}, {17, 33}, {131, 16}, {64, 5}}) {
+    for (const auto& size : {std::pair{1, 1}, {17, 33}, {131, 16}, {64, 5}}) {
+      const int width = size.first, height = size.second;
       INFO(std::string(compression), " ", width, "x", height);
       const int x = static_cast<int>(random() % 40) - 20, y = static_cast<int>(random() % 40) - 20;
       const Box data{x, y, x + width, y + height}, display{-3, 2, 50, 40};
