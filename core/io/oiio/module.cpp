@@ -48,6 +48,7 @@ class Module final : public GeneralRoute {
     OIIO::attribute("threads", threads);
     OIIO::attribute("exr_threads", threads > 1 ? threads : -1);
     OIIO::attribute("try_all_readers", 0);
+    OIIO::attribute("font_searchpath", "/usr/share/fonts/truetype/dejavu");  // Version 2.5 does not look so deep.
   }
 
   std::unique_ptr<ImageReader> open(const std::string& path, const std::string& format,
