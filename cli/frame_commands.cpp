@@ -26,7 +26,7 @@ void set_variant(Recipe& recipe, const std::string& prefix, const std::vector<st
     for (StepRequest& step : recipe.steps) {
       tables.push_back(&step.overrides);
       for (Settings& entry : step.objects) tables.push_back(&entry);
-      for (Settings& entry : step.lines) tables.push_back(&entry);
+      for (Settings& entry : step.entries) tables.push_back(&entry);
     }
     for (Settings* table : tables) {
       if (!table->empty() && table->back().origin == "--set " + key) table->back().origin = renamed("--set " + key);

@@ -40,7 +40,7 @@ class Control {
   constructor(app, param, table) {
     this.app = app;
     this.param = param;
-    this.path = [...table, param.name];
+    this.path = [...table, ...param.name.split(".")];
     this.id = this.path.join(".");
     /** As limn's messages name it, such as objects.2.width. */
     this.key = this.path.slice(2).map(step => typeof step === "number" ? step + 1 : step).join(".");

@@ -20,8 +20,9 @@ class Stack {
     const effects = this._recipe.effects, {current} = this._recipe.state;
     if (current !== this._current || (this._entry && !valueAt(effects, [current, ...this._entry]))) this._entry = null;
     this._current = current;
-    const shape = JSON.stringify([current, this._entry, this._app.timeline.isSequence, effects.map(effect =>
-      [effect.type, this._entries(effect, "objects").length, this._entries(effect, "lines").length])]);
+    const lists = effects.map(effect =>
+      [effect.type, this._entries(effect, "objects").length, this._entries(effect, "lines").length]);
+    const shape = JSON.stringify([current, this._entry, this._app.timeline.isSequence, this._declared(current), lists]);
     if (shape !== this._shape) this._build();
     this._shape = shape;
     for (const refresh of this._cards) refresh();
@@ -175,6 +176,11 @@ class Stack {
             ...unknown.length > 0 ? [`Nothing here is named ${unknown.join(" or ")}. ${how}`] : [], ...notes];
   }
 
+  /** The params that an effect has because its files declare them. */
+  _declared(place) {
+    return (this._app.stage.report.steps[place] || {}).params || [];
+  }
+
   _body(place, type, controls) {
     const table = ["effect", place], effect = this._recipe.effects[place];
     const row = (param, holder) => {
@@ -186,7 +192,8 @@ class Stack {
     };
     const own = type.params.filter(param => param.group === type.params[0].group), fewest = 3;
     const main = own.some(param => param.common) ? own.filter(param => param.common) : own.slice(0, fewest);
-    const first = [...type.params.filter(param => ["select", "exclude"].includes(param.name)), ...main];
+    const first = [...type.params.filter(param => ["select", "exclude"].includes(param.name)), ...main,
+                   ...this._declared(place)];
     const set = type.params.filter(param => !first.includes(param) && (param.name in effect || param.name === "mix"));
     const rest = type.params.filter(param => !first.includes(param) && !set.includes(param));
     const heading = (param, i) => i > 0 && param.group !== rest[i - 1].group && make("h3", {}, param.group);

@@ -134,8 +134,8 @@ Param choice_by_index(std::string name, std::vector<std::string> choices, std::f
   return param;
 }
 
-Param per_object(Param param) {
-  param.per_object = true;
+Param declaring(Param param) {
+  param.declares = true;
   return param;
 }
 

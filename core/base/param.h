@@ -47,6 +47,7 @@ struct Param {
   std::vector<std::string> choices{};
   std::string excludes{};   ///< Another param that may not be given beside this one.
   bool per_object = false;  ///< May differ between the entries of a recipe's `objects`.
+  bool declares = false;    ///< It decides which other params there are, as a shader's file does, and so is set first.
   bool common = false;      ///< One of the few that most people need, and so shown first.
   Holds holds = Holds::other;
   std::optional<Range> valid{}, useful{};  ///< Of numbers: what is accepted, and what a slider should span.
@@ -81,7 +82,7 @@ Param choice(std::string name, std::optional<Enum>& value, std::vector<std::stri
   return choice_by_index(std::move(name), std::move(choices), choose, std::move(help));
 }
 
-Param per_object(Param param);
+Param declaring(Param param);
 Param common(Param param);
 Param useful(Range range, Param param);
 /// Appends `more` under a heading for the help.

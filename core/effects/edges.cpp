@@ -85,9 +85,9 @@ class Cross {
   Plane scratch_;
 };
 
-class Edges final : public Effect {
+class Edges final : public StyledEffect<ColorStyle> {
  public:
-  Edges() { style.color = Color{}; }
+  Edges() : StyledEffect(LineColors::default_style()) {}
 
   Params params() override {
     Params all{
@@ -98,7 +98,7 @@ class Edges final : public Effect {
         common(useful({0, 10}, number("depth-sensitivity", depth_sensitivity_, any_gain,
                                       "Higher finds smaller steps in depth."))),
     };
-    add_group(all, "", colors_.params(style));
+    add_group(all, "", colors_.params());
     return all;
   }
 
@@ -117,9 +117,10 @@ class Edges final : public Effect {
     const Surface surface = surface_of(stage);
     LineColors colors = colors_;
     Layer layer;
-    if (!stage.selection.given()) layer.coats.push_back(lines(stage, surface, nullptr, colors.look(stage, style)));
+    if (!stage.selection.given())
+      layer.coats.push_back(lines(stage, surface, nullptr, colors.look(stage, own_style())));
     for (const Selected& group : stage.selection.groups()) {
-      layer.coats.push_back(lines(stage, surface, group.coverage(), colors.look(stage, group.style)));
+      layer.coats.push_back(lines(stage, surface, group.coverage(), colors.look(stage, style_of(group))));
       colors.edge_only = 0;  // The background is laid once.
     }
     return layer;

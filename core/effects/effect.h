@@ -1,5 +1,7 @@
 #pragma once
 
+#include <any>
+
 #include "core/base/limits.h"
 #include "core/scene/layer.h"
 #include "core/scene/memo.h"
@@ -41,14 +43,20 @@ std::shared_ptr<const Value> shared(Value value) {
 /// Its members are its parameters, at their defaults until params() is applied.
 class Effect {
  public:
-  Style style;
+  /// The values that a recipe may vary by object, as they are for the effect itself: see StyledEffect.
+  std::any style;
 
   virtual ~Effect() = default;
-  /// Bound to this effect. The selection's, --mix and the like are added for every effect.
+  /// Bound to this effect. The style's, the selection's, --mix and the like are added for every effect.
   virtual Params params() = 0;
-  /// For each entry of a recipe's `lines`, once params() is applied: adds one, and returns what is bound to it. Empty
-  /// if the effect has no lines.
-  virtual Params add_line() { return {}; }
+  /// Bound to `style`, or to an object's copy of it.
+  virtual Params style_params(std::any& /*values*/) const { return {}; }
+  /// Called once the params that declare others are set, and before the rest: from then on, params() has those too.
+  /// With keys, it is called again for every frame. Throws a usage Error.
+  virtual void declare() {}
+  /// For each entry of the list that EffectType::entries names, once params() is applied: adds one, and returns what is
+  /// bound to it.
+  virtual Params add_entry() { return {}; }
   /// Throws a usage Error if the parameters make no sense together.
   virtual void check() const {}
   /// Whether the parameters give it something to work on without a selection.
@@ -63,10 +71,36 @@ class Effect {
   virtual std::string svg(const Stage& /*stage*/) const { return {}; }
 };
 
+/// An effect with values that may differ by object. `Style` holds those, and binds them in its params().
+template <class Style>
+class StyledEffect : public Effect {
+ public:
+  explicit StyledEffect(Style defaults = {}) { style = std::move(defaults); }
+
+  Params style_params(std::any& values) const final { return std::any_cast<Style&>(values).params(); }
+
+ protected:
+  const Style& own_style() const { return style_of(*this); }
+  /// That of a Selected or a SelectionEntry.
+  static const Style& style_of(const auto& styled) { return std::any_cast<const Style&>(styled.style); }
+};
+
+/// The style of an effect that varies only its colour by object.
+struct ColorStyle {
+  std::optional<Color> color;
+  const char *help, *name = "color";
+
+  Params params() { return {common(limn::color(name, color, help))}; }
+};
+
 struct EffectType {
   std::string name, summary;
   std::string example;  ///< Options that follow `limn NAME shot.exr`.
   std::unique_ptr<Effect> (*make)();
+  /// The recipe's key for a list of tables that the effect takes, such as ink's "lines".
+  std::string entries{};
+  /// Keys under which a recipe groups params: with "uniforms", `uniforms = { a = 1 }` sets the param "uniforms.a".
+  std::set<std::string> tables{};
 };
 
 template <class Kind>

@@ -20,17 +20,16 @@ struct Beyond {
   std::array<double, 2> shift;  ///< Pixels that a normal along each axis moves the view by.
 };
 
-class Glass final : public Effect {
+class Glass final : public StyledEffect<ColorStyle> {
  public:
-  Glass() { style.color = Color{{1, 1, 1}}; }
+  Glass()
+      : StyledEffect({Color{{1, 1, 1}}, "The pane's own colour, which shows as --refraction falls below 1.", "tint"}) {}
 
   Params params() override {
     Params all{
         common(useful({-50, 50}, number("distortion", distortion_, {-limits::effect_size, limits::effect_size},
                                         "How far normals bend the view, in reduced pixels."))),
         common(number("refraction", refraction_, zero_to_one, "How much is seen through the tint.")),
-        per_object(
-            common(color("tint", style.color, "The pane's own colour, which shows as --refraction falls below 1."))),
         source("texture", texture_, "Multiplies the tint per pixel."),
         source("behind", behind_, "A plate without the pane. Default: the frame itself."),
         useful({0.01, 1000}, numbers("clip", "NEAR,FAR", clip_, 2, {1e-9, 1e9},
@@ -71,7 +70,7 @@ class Glass final : public Effect {
                                     {shift_x, shift_y}});
     Layer layer{{}, Layer::Substance::filter};
     for (const Selected& group : stage.selection.groups())
-      layer.coats.push_back(pane(stage, view, group.coverage(), *group.style.color));
+      layer.coats.push_back(pane(stage, view, group.coverage(), *style_of(group).color));
     return layer;
   }
 

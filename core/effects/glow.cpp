@@ -40,11 +40,21 @@ Coat coat_of(const std::shared_ptr<const Halo>& halo, const Box& box) {
   return {box, rows, Coat::Rule::glow, halo->gains};
 }
 
-class Glow final : public Effect {
+struct GlowStyle {
+  std::optional<Color> color;
+  double scale = 1;
+
+  Params params() {
+    return {common(limn::color("color", color, "The light's colour. Default: each object's own.")),
+            useful({0.5, 2},
+                   number("scale", scale, {0.01, 100}, "Enlarges each object's matte about its centroid first."))};
+  }
+};
+
+class Glow final : public StyledEffect<GlowStyle> {
  public:
   Params params() override {
     return {
-        per_object(common(color("color", style.color, "The light's colour. Default: each object's own."))),
         common(useful({0, 5}, number("strength", strength_, any_gain, "Multiplies the light once."))),
         common(useful({0, 200}, number("radius", radius_, any_size,
                                        "A smooth falloff over this many pixels, in place of the four below."))),
@@ -56,8 +66,6 @@ class Glow final : public Effect {
                number("growth", growth_, {0, 100}, "How much each round widens that, as a share of the first.")),
         common(useful({0, 4}, number("threshold", threshold_, any_gain,
                                      "Only what is brighter than this emits. Needs no selection."))),
-        per_object(useful({0.5, 2}, number("scale", style.scale, {0.01, 100},
-                                           "Enlarges each object's matte about its centroid first."))),
         source("silhouette", silhouette_, "A matte that includes hidden parts, which then emit too."),
         source("silhouette-depth", silhouette_depth_,
                "The silhouette's depth; it then emits only where nothing is in front of it."),
@@ -80,7 +88,7 @@ class Glow final : public Effect {
       needs.depths.push_back(*silhouette_depth_);
     }
     for (const SelectionEntry& entry : selection.entries) {
-      if (entry.style.scale != 1) needs.use(Pass::depth);
+      if (style_of(entry).scale != 1) needs.use(Pass::depth);
     }
   }
 
@@ -103,22 +111,23 @@ class Glow final : public Effect {
   std::vector<Emitter> find_emitters(const Stage& stage) const {
     const std::vector<Selected> groups = stage.selection.groups();
     std::vector<Emitter> emitters;
-    if (std::all_of(groups.begin(), groups.end(), [](const Selected& group) { return group.style.scale == 1; })) {
-      emitters = emitters_of(groups, !threshold_);
+    if (std::all_of(groups.begin(), groups.end(), [](const Selected& group) { return style_of(group).scale == 1; })) {
+      emitters = emitters_of(
+          groups, [](const Selected& group) { return style_of(group).color; }, !threshold_);
       for (Emitter& emitter : emitters) find_own_color(stage, emitter, threshold_.has_value());
     } else {
       for (const Selected& object : stage.selection.objects()) {
-        Emitter whole{object.coverage(), object.style.color};
+        Emitter whole{object.coverage(), style_of(object).color};
         find_own_color(stage, whole, true);
-        add_scaled_emitters(stage, whole, object.style.scale, emitters);
+        add_scaled_emitters(stage, whole, style_of(object).scale, emitters);
       }
     }
     if (silhouette_) {
       Plane hidden = beyond(*stage.selection.mask(*silhouette_), *stage.selection.all());
       if (silhouette_depth_) hide_behind_scene(stage, hidden, stage.scene.depths.at(*silhouette_depth_)->z);
-      emitters.push_back({std::make_shared<Plane>(std::move(hidden)), style.color});
+      emitters.push_back({std::make_shared<Plane>(std::move(hidden)), own_style().color});
     } else if (!stage.selection.given()) {
-      emitters.push_back({std::make_shared<Plane>(stage.canvas(), 1.0f), style.color});
+      emitters.push_back({std::make_shared<Plane>(stage.canvas(), 1.0f), own_style().color});
     }
     if (threshold_) keep_bright(stage, emitters, static_cast<float>(*threshold_));
     return emitters;

@@ -41,11 +41,12 @@ Plane cone(const kernels::View& source, const kernels::Mapping& mapping, double 
   return out;
 }
 
-class Highlight final : public Effect {
+class Highlight final : public StyledEffect<ColorStyle> {
  public:
+  Highlight() : StyledEffect({std::nullopt, "The halo's colour. Default: each object's own."}) {}
+
   Params params() override {
     return {
-        per_object(common(color("color", style.color, "The halo's colour. Default: each object's own."))),
         common(useful({0, 1},
                       number("intensity", intensity_, {0, 100}, "What each of four taps adds to the halo's opacity."))),
         common(useful({1, 16}, whole_number("downsample", downsample_, any_downsample,
@@ -68,12 +69,13 @@ class Highlight final : public Effect {
   }
 
   Layer draw(const Stage& stage) const override {
-    std::vector<Emitter> emitters = emitters_of(stage.selection.groups(), !silhouette_);
+    const auto color_of = [](const Selected& group) { return style_of(group).color; };
+    std::vector<Emitter> emitters = emitters_of(stage.selection.groups(), color_of, !silhouette_);
     const Matte visible = stage.selection.all(), shape = silhouette_ ? stage.selection.mask(*silhouette_) : visible;
     if (silhouette_ && emitters.size() <= 1) {
-      emitters = {{shape, emitters.empty() ? style.color : emitters.front().color}};
+      emitters = {{shape, emitters.empty() ? own_style().color : emitters.front().color}};
     } else if (silhouette_) {
-      emitters.push_back({std::make_shared<Plane>(beyond(*shape, *visible)), style.color});
+      emitters.push_back({std::make_shared<Plane>(beyond(*shape, *visible)), own_style().color});
     }
     const Reduction reduction(stage, downsample_);
     SoftRgba halo;

@@ -33,38 +33,28 @@ Coat line_coat(const Stage& stage, std::vector<ink::LabelledLine> drawing) {
   return {raster->box(), draw, Coat::Rule::paint, {gains[0], gains[1], gains[2], 1}};
 }
 
-class Ink final : public Effect {
+class Ink final : public StyledEffect<ink::Style> {
  public:
-  Ink() {
-    style.color = Color{};
-    style.width = 2;
-  }
-
   Params params() override {
-    Params all = ink::pen_params(style);
-    all.insert(all.begin(), common(ink::sources_param(sources_)));
-    add_group(
-        all, "",
-        {useful({0, 360}, number("light-angle", pen_.light_angle, any_angle,
-                                 "Where --shadow-weight's light comes from, in degrees: 0 is right and 90 is above.")),
-         useful({0, 180}, number("nib-angle", pen_.nib_angle, any_angle, "The slant of --nib's edge, in degrees.")),
-         per_object(useful({0, 4}, number("width-scale", style.scale, {0, 100},
-                                          "Multiplies the width, and that of each of a recipe's lines."))),
-         useful({1, 100}, number("taper", pen_.taper, {1e-6, 1e9},
-                                 "Lines farther than this many scene units thin with distance.")),
-         common(useful({10, 120}, number("crease-angle", settings_.crease_angle, {1, 180},
-                                         "Degrees that a surface must turn to get a line."))),
-         useful({0.001, 0.05}, number("depth-step", settings_.depth_step, {1e-4, 1},
-                                      "The smallest step in depth that gets a line, as a share of the depth.")),
-         flag("skip-missing", skip_missing_, "Leave out a named source that has no pass, instead of failing."),
-         common(color("background", background_, "Draw on paper of this colour, in place of the picture.")),
-         flag("show-sources", pen_.shows_sources,
-              "Colour lines by source: objects blue, depth rust, creases green, folds pink, materials amber and "
-              "silhouette black.")});
-    return all;
+    return {
+        common(ink::sources_param(sources_)),
+        useful({0, 360}, number("light-angle", pen_.light_angle, any_angle,
+                                "Where --shadow-weight's light comes from, in degrees: 0 is right and 90 is above.")),
+        useful({0, 180}, number("nib-angle", pen_.nib_angle, any_angle, "The slant of --nib's edge, in degrees.")),
+        useful({1, 100}, number("taper", pen_.taper, {1e-6, 1e9},
+                                "Lines farther than this many scene units thin with distance.")),
+        common(useful({10, 120}, number("crease-angle", settings_.crease_angle, {1, 180},
+                                        "Degrees that a surface must turn to get a line."))),
+        useful({0.001, 0.05}, number("depth-step", settings_.depth_step, {1e-4, 1},
+                                     "The smallest step in depth that gets a line, as a share of the depth.")),
+        flag("skip-missing", skip_missing_, "Leave out a named source that has no pass, instead of failing."),
+        common(color("background", background_, "Draw on paper of this colour, in place of the picture.")),
+        flag("show-sources", pen_.shows_sources,
+             "Colour lines by source: objects blue, depth rust, creases green, folds pink, materials amber and "
+             "silhouette black.")};
   }
 
-  Params add_line() override { return lines_.emplace_back().params(); }
+  Params add_entry() override { return lines_.emplace_back().params(); }
 
   bool needs_selection() const override { return false; }
 
@@ -72,8 +62,8 @@ class Ink final : public Effect {
     want_sources(all_sources(), skip_missing_, selection, needs);
     if (pen_.taper) needs.require_scene_depth("--taper");
     const auto from_surface = [](const auto& fields) { return fields.surface_color.has_value(); };
-    if (from_surface(style) || std::ranges::any_of(lines_, from_surface) ||
-        std::ranges::any_of(selection.entries, from_surface, &SelectionEntry::style))
+    if (from_surface(own_style()) || std::ranges::any_of(lines_, from_surface) ||
+        std::ranges::any_of(selection.entries, [&](const auto& entry) { return from_surface(style_of(entry)); }))
       needs.use(Pass::albedo);
   }
 
@@ -114,7 +104,7 @@ class Ink final : public Effect {
     ink::Pen pen = pen_;
     pen.entries = entries();
     const ink::Sheet sheet(stage);
-    return style_strokes(sheet, *sheet.find_strokes(settings), pen, style, by_object);
+    return style_strokes(sheet, *sheet.find_strokes(settings), pen, own_style(), by_object);
   }
 
   std::optional<ink::Sources> sources_;
@@ -127,6 +117,8 @@ class Ink final : public Effect {
 
 }  // namespace
 
-EffectType ink_effect() { return {"ink", "Draw finished, anti-aliased line art.", "--width 1.5", make_effect<Ink>}; }
+EffectType ink_effect() {
+  return {"ink", "Draw finished, anti-aliased line art.", "--width 1.5", make_effect<Ink>, "lines"};
+}
 
 }  // namespace limn

@@ -24,26 +24,10 @@ kernels::Contour contour_near(const kernels::Contour& whole, const Box& part) {
   return near;
 }
 
-class Outline final : public Effect {
+class Outline final : public StyledEffect<outline::Style> {
  public:
-  Outline() {
-    style.color = Color{};
-    style.width = 3;
-  }
-
   Params params() override {
-    Param width =
-        per_object(common(useful({0, 30}, number("width", style.width, any_size, "The band's width in pixels."))));
-    width.set = [this, set = width.set](const std::string& given, const std::string& folder) {
-      set(given, folder);
-      style.world_width.reset();  // An object's own width replaces a world width that it would inherit.
-    };
-    width.excludes = "world-width";
     return {
-        width,
-        per_object(useful({0, 0.5}, number("world-width", style.world_width, {0, 1e6},
-                                           "Its width in scene units instead, as an inverted hull has."))),
-        per_object(common(color("color", style.color, "The band's colour."))),
         flag("merge", merge_, "Outline the selected objects as one shape."),
         flag("inner-lines", inner_lines_, "Also draw where an object passes in front of itself. Needs depth."),
         occlusion_.param("Use depth to keep the band off nearer objects and their edges."),
@@ -57,7 +41,7 @@ class Outline final : public Effect {
     if (!merge_) needs.use(Pass::depth);
     if (inner_lines_) needs.require(Pass::depth, "--inner-lines");
     for (const SelectionEntry& entry : selection.entries) {
-      if (!entry.style.world_width) continue;
+      if (!style_of(entry).world_width) continue;
       needs.require_scene_depth("--world-width");
       needs.lens = true;
     }
@@ -114,6 +98,19 @@ class Outline final : public Effect {
 };
 
 }  // namespace
+
+Params outline::Style::params() {
+  Param pixels = common(useful({0, 30}, number("width", width, any_size, "The band's width in pixels.")));
+  pixels.set = [this, set = pixels.set](const std::string& given, const std::string& folder) {
+    set(given, folder);
+    world_width.reset();  // An object's own width replaces a world width that it would inherit.
+  };
+  pixels.excludes = "world-width";
+  return {pixels,
+          useful({0, 0.5}, number("world-width", world_width, {0, 1e6},
+                                  "Its width in scene units instead, as an inverted hull has.")),
+          common(limn::color("color", color, "The band's colour."))};
+}
 
 EffectType outline_effect() {
   return {"outline", "Draw an even band around objects.", "--select Suzanne --width 4", make_effect<Outline>};

@@ -14,16 +14,15 @@
 namespace limn {
 namespace {
 
-class Rim final : public Effect {
+class Rim final : public StyledEffect<ColorStyle> {
  public:
-  Rim() { style.color = Color{{0.6f, 0.7f, 1}}; }
+  Rim() : StyledEffect({Color{{0.6f, 0.7f, 1}}, "The light's colour."}) {}
 
   Params params() override {
     Param facing = common(useful(
         {1, 8}, number("facing", facing_, {0.01, 100}, "Light by the normals instead: (1 - n.v) to this power.")));
     facing.placeholder = "POWER";
     return {
-        per_object(common(color("color", style.color, "The light's colour."))),
         common(useful({0, 5}, number("strength", strength_, any_gain, "Multiplies the light."))),
         common(useful({0, 30}, number("width", width_, any_size,
                                       "A crisp band this many pixels inside the edge, in place of the soft rim."))),
@@ -73,7 +72,7 @@ class Rim final : public Effect {
     Layer layer{{}, Layer::Substance::light};
     for (const Selected& group : stage.selection.groups()) {
       const Matte matte = group.coverage();
-      if (!matte->empty()) layer.coats.push_back(light(stage, shade, matte, *group.style.color));
+      if (!matte->empty()) layer.coats.push_back(light(stage, shade, matte, *style_of(group).color));
     }
     if (stage.exact) layer.made_opaque = visible;
     return layer;

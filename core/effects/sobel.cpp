@@ -24,12 +24,12 @@ std::array<kernels::Taps, 3> three_taps(double step) {
   return {kernels::bilinear_taps(-step), kernels::bilinear_taps(0), kernels::bilinear_taps(step)};
 }
 
-class Sobel final : public Effect {
+class Sobel final : public StyledEffect<ColorStyle> {
  public:
-  Sobel() { style.color = Color{}; }
+  Sobel() : StyledEffect(LineColors::default_style()) {}
 
   Params params() override {
-    Params all = colors_.params(style);
+    Params all = colors_.params();
     all.insert(all.begin(),
                common(useful({0, 8}, number("size", size_, any_size, "Pixels between taps; may be fractional."))));
     all.push_back(source("source", source_, "Find the edges in this pass. Albedo gives lines free of shadows."));
@@ -48,14 +48,14 @@ class Sobel final : public Effect {
     const auto luminance = shared(luminance_of(source_ ? *stage.scene.data.at(*source_) : stage.below.color,
                                                intersect(region.grown(static_cast<int>(size) + 1), stage.canvas())));
     Layer layer;
-    if (!stage.selection.given()) layer.coats.push_back(lines(stage, luminance, nullptr, style));
+    if (!stage.selection.given()) layer.coats.push_back(lines(stage, luminance, nullptr, own_style()));
     for (const Selected& group : stage.selection.groups())
-      layer.coats.push_back(lines(stage, luminance, group.coverage(), group.style));
+      layer.coats.push_back(lines(stage, luminance, group.coverage(), style_of(group)));
     return layer;
   }
 
  private:
-  Coat lines(const Stage& stage, const Matte& luminance, const Matte& cover, const Style& group) const {
+  Coat lines(const Stage& stage, const Matte& luminance, const Matte& cover, const ColorStyle& group) const {
     const Box box = cover ? cover->box() : stage.canvas();
     const std::array across = three_taps(stage.pixels_across(size_)), down = three_taps(stage.pixels(size_));
     const int pad = (kernels::reach(across[0]) / Plane::slack + 1) * Plane::slack, width = box.width();

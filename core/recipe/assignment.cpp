@@ -36,29 +36,41 @@ Settings& find_entry(std::vector<Settings>& entries, const std::string& which, c
 /// An effect's overrides, or one of its entries.
 Settings& find_settings(Recipe& recipe, const std::string& name, const std::string& origin) {
   if (StepRequest* step = find_step(recipe, name, origin)) return step->overrides;
-  for (const auto& [word, list] :
-       {std::pair{std::string_view(".objects."), &StepRequest::objects}, {".lines.", &StepRequest::lines}}) {
-    const std::size_t at = name.find(word);
-    StepRequest* step = at != std::string::npos ? find_step(recipe, name.substr(0, at), origin) : nullptr;
-    if (step != nullptr) return find_entry(step->*list, name.substr(at + word.size()), origin);
+  for (StepRequest& step : recipe.steps) {
+    for (const std::string& list : {std::string("objects"), step.type->entries}) {
+      const std::string start = step.name + "." + list + ".";
+      if (name.starts_with(start) && find_step(recipe, step.name, origin) != nullptr)
+        return find_entry(list == "objects" ? step.objects : step.entries, name.substr(start.size()), origin);
+    }
   }
   std::vector<std::string> names;
   for (const StepRequest& step : recipe.steps) names.push_back(step.name);
   throw usage_error("{}: the recipe has no effect named '{}'; it has {}", origin, name, list_some(names));
 }
 
+/// Where KEY starts in NAME.KEY, or 0 if there is no NAME. A key in one of an effect's tables has a dot of its own.
+std::size_t start_of_key(const Recipe& recipe, const std::string& path) {
+  for (const StepRequest& step : recipe.steps) {
+    for (const std::string& table : step.type->tables) {
+      const std::size_t start = ("." + path).find("." + table + ".");
+      if (start != std::string::npos) return start;
+    }
+  }
+  return path.rfind('.') + 1;
+}
+
 }  // namespace
 
 void set_in_recipe(Recipe& recipe, const std::string& assignment) {
-  const std::size_t equals = assignment.find('='), dot = assignment.rfind('.', equals);
+  const std::size_t equals = assignment.find('='), dot = start_of_key(recipe, assignment.substr(0, equals)) - 1;
   if (equals == std::string::npos || dot == std::string::npos)
     throw usage_error("--set: '{}' is not NAME.KEY=VALUE", assignment);
   const std::string name = assignment.substr(0, dot), key = assignment.substr(dot + 1, equals - dot - 1);
   const std::string value = assignment.substr(equals + 1), origin = "--set " + assignment.substr(0, equals);
 
   StepRequest* step = find_step(recipe, name, origin);
-  if (step != nullptr && (key == "objects" || key == "lines")) {
-    (key == "objects" ? step->objects : step->lines) = assigned_entries(value, origin);
+  if (step != nullptr && !key.empty() && (key == "objects" || key == step->type->entries)) {
+    (key == "objects" ? step->objects : step->entries) = assigned_entries(*step->type, value, origin);
     return;
   }
   const Setting setting = assigned_setting(key, value, origin);
@@ -69,16 +81,15 @@ void set_in_recipe(Recipe& recipe, const std::string& assignment) {
 }
 
 void key_in_recipe(Recipe& recipe, const std::string& assignment) {
-  const std::size_t colon = assignment.find(':'), equals = assignment.find('='), dot = assignment.rfind('.', equals);
-  const bool named = dot != std::string::npos && dot > colon, alone = recipe.steps.size() == 1;
-  if (equals == std::string::npos || colon > equals || !(named || alone))
+  const std::size_t colon = assignment.find(':'), equals = assignment.find('=');
+  const bool is_formed = equals != std::string::npos && colon < equals, alone = recipe.steps.size() == 1;
+  const std::string path = is_formed ? assignment.substr(colon + 1, equals - colon - 1) : "", origin = "--key " + path;
+  const std::size_t key_start = start_of_key(recipe, path);
+  if (!is_formed || (key_start == 0 && !alone))
     throw usage_error("--key: '{}' is not FRAME:{}KEY=VALUE", assignment, alone ? "" : "NAME.");
-  const std::size_t key_start = (named ? dot : colon) + 1;
-  const std::string origin = "--key " + assignment.substr(colon + 1, equals - colon - 1);
-  const std::string name = named ? assignment.substr(colon + 1, dot - colon - 1) : recipe.steps.front().name;
+  const std::string name = key_start > 0 ? path.substr(0, key_start - 1) : recipe.steps.front().name;
   const int frame = parse_key_frame(assignment.substr(0, colon), origin);
-  const Setting given =
-      assigned_setting(assignment.substr(key_start, equals - key_start), assignment.substr(equals + 1), origin);
+  const Setting given = assigned_setting(path.substr(key_start), assignment.substr(equals + 1), origin);
   if (!given.keys.empty()) throw usage_error("{}: give one value for frame {}", origin, frame);
 
   Settings& settings = find_settings(recipe, name, origin);

@@ -14,12 +14,12 @@ using Holds = Param::Holds;
 /// Calls visit(settings, the params that take them) for the effect's own and for each entry's.
 template <class Request>
 void for_each_table(Request& request, auto visit) {
-  Step scratch(*request.type);
-  const Params own = scratch.params(), of_lines = scratch.add_line();
+  Step scratch = Step::declared_by(request);
+  const Params own = scratch.params(), of_entries = scratch.add_entry();
   visit(request.settings, own);
   visit(request.overrides, own);
   for (auto& object : request.objects) visit(object, own);
-  for (auto& line : request.lines) visit(line, of_lines.empty() ? own : of_lines);
+  for (auto& entry : request.entries) visit(entry, of_entries);
 }
 
 Ease ease_in(const Settings& settings, Ease otherwise) {

@@ -55,6 +55,18 @@ Setting setting_of(std::string_view key, const toml::node& node, const std::stri
   return setting;
 }
 
+/// Calls visit(key, value) for each key of the table. Those in one of the `groups` come as "group.key".
+void for_each_value(const toml::table& table, const std::set<std::string>& groups, const auto& visit) {
+  for (const auto& [key, node] : table) {
+    const std::string name(key.str());
+    if (!groups.contains(name) || !node.is_table()) {
+      visit(name, node);
+      continue;
+    }
+    for (const auto& [member, value] : *node.as_table()) visit(name + "." + std::string(member.str()), value);
+  }
+}
+
 /// Null unless the text is one TOML value.
 std::optional<toml::table> parse_value(const std::string& text) {
   try {
@@ -79,7 +91,7 @@ class RecipeReader {
     }
     for (const auto& [key, node] : root) {
       if (key == "passes" || key == "output") {
-        (key == "passes" ? recipe.passes : recipe.output) = unkeyed(settings(table(node, key), {}));
+        (key == "passes" ? recipe.passes : recipe.output) = unkeyed(settings(table(node, key), {}, {}));
       } else if (key == "effect") {
         for (const toml::table* effect : tables(node, "write each effect under [[effect]], with two brackets"))
           recipe.steps.push_back(step(*effect));
@@ -134,13 +146,14 @@ class RecipeReader {
   }
 
   /// In the order of the file.
-  Settings settings(const toml::table& from, const std::set<std::string_view>& skipped) const {
+  Settings settings(const toml::table& from, const std::set<std::string>& groups,
+                    const std::set<std::string_view>& skipped) const {
     std::multimap<toml::source_position, Setting> found;
-    for (const auto& [key, node] : from) {
-      if (skipped.contains(key)) continue;
-      found.emplace(node.source().begin, setting_of(key, node, at(node) + std::string(key),
-                                                    path_.has_parent_path() ? path_.parent_path() : "."));
-    }
+    for_each_value(from, groups, [&](const std::string& key, const toml::node& node) {
+      if (skipped.contains(key)) return;
+      found.emplace(node.source().begin,
+                    setting_of(key, node, at(node) + key, path_.has_parent_path() ? path_.parent_path() : "."));
+    });
     Settings ordered;
     for (const auto& [position, setting] : found) ordered.push_back(setting);
     return ordered;
@@ -149,8 +162,7 @@ class RecipeReader {
   StepRequest step(const toml::table& effect) const {
     std::optional<std::string> type = effect["type"].value<std::string>();
     if (type) type = lower_case(trim(*type));
-    StepRequest request{nullptr, effect["name"].value_or(type.value_or("")), at(effect),
-                        settings(effect, {"type", "name", "objects", "lines"})};
+    StepRequest request{nullptr, effect["name"].value_or(type.value_or("")), at(effect)};
     std::vector<std::string> types;
     for (const EffectType& known : effect_types()) {
       if (types.emplace_back(known.name) == type) request.type = &known;
@@ -162,16 +174,22 @@ class RecipeReader {
                         nearest_names(*type, types, 1).at(0));
     if (const toml::node* name = effect.get("name"); name != nullptr && !name->is_string())
       throw usage_error("{}name: it must be text, in quotes", at(*name));
+    const std::string& entries = request.type->entries;
+    for (const EffectType& other : effect_types()) {
+      if (!other.entries.empty() && other.entries != entries && effect.contains(other.entries))
+        throw usage_error("{}{}: {} has none; only {} does", at(effect), other.entries, *type, other.name);
+    }
+    request.settings =
+        settings(effect, request.type->tables, {"type", "name", "objects", entries.empty() ? "type" : entries.c_str()});
     if (const toml::node* objects = effect.get("objects")) {
       for (const toml::table* object :
            tables(*objects, "objects: write a list such as [{ select = \"Lamp\", color = \"#ffb050\" }]")) {
-        request.objects.push_back(settings(*object, {}));
+        request.objects.push_back(settings(*object, request.type->tables, {}));
       }
     }
-    if (const toml::node* lines = effect.get("lines")) {
-      for (const toml::table* line :
-           tables(*lines, "lines: write a list such as [{ sources = \"silhouette\", width = 4 }]"))
-        request.lines.push_back(settings(*line, {}));
+    if (const toml::node* list = entries.empty() ? nullptr : effect.get(entries)) {
+      for (const toml::table* entry : tables(*list, entries + ": write a list of tables, as in [{ KEY = VALUE }, ...]"))
+        request.entries.push_back(settings(*entry, request.type->tables, {}));
     }
     return request;
   }
@@ -200,7 +218,7 @@ Setting assigned_setting(const std::string& key, const std::string& value, const
   return parsed ? setting_of(key, *parsed->get("value"), origin, "") : Setting{key, {value}, origin, {}};
 }
 
-std::vector<Settings> assigned_entries(const std::string& value, const std::string& origin) {
+std::vector<Settings> assigned_entries(const EffectType& type, const std::string& value, const std::string& origin) {
   const std::optional<toml::table> parsed = parse_value(value);
   const toml::array* list = parsed ? parsed->get_as<toml::array>("value") : nullptr;
   if (list == nullptr || !(list->empty() || list->is_array_of_tables()))
@@ -208,8 +226,9 @@ std::vector<Settings> assigned_entries(const std::string& value, const std::stri
   std::vector<Settings> entries;
   for (const toml::node& entry : *list) {
     Settings& settings = entries.emplace_back();
-    for (const auto& [key, node] : *entry.as_table())
-      settings.push_back(setting_of(key, node, fmt::format("{}.{}.{}", origin, entries.size(), key.str()), ""));
+    for_each_value(*entry.as_table(), type.tables, [&](const std::string& key, const toml::node& node) {
+      settings.push_back(setting_of(key, node, fmt::format("{}.{}.{}", origin, entries.size(), key), ""));
+    });
   }
   return entries;
 }

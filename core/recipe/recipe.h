@@ -21,7 +21,7 @@ Recipe parse_recipe(std::string_view text, const std::filesystem::path& path);
 /// VALUE as it would follow a flag or, in brackets, braces or quotes, as it would stand in a recipe. Throws a usage
 /// Error.
 Setting assigned_setting(const std::string& key, const std::string& value, const std::string& origin);
-/// The same for a whole list of `objects` or `lines`.
-std::vector<Settings> assigned_entries(const std::string& value, const std::string& origin);
+/// The same for a whole list of `objects`, or of the effect's own entries.
+std::vector<Settings> assigned_entries(const EffectType& type, const std::string& value, const std::string& origin);
 
 }  // namespace limn

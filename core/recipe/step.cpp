@@ -22,10 +22,21 @@ Param ease_param(std::optional<Ease>& ease) {
 
 Step::Step(const EffectType& type) : type_(&type), name_(type.name), effect_(type.make()) {}
 
-Step::Step(const StepRequest& request) : Step(*request.type) {
+Step Step::declared_by(const StepRequest& request) {
+  Step step(*request.type);
+  step.apply_request(request, true);
+  try {
+    step.effect_->declare();
+  } catch (const Error& error) {
+    throw usage_error("{}{}", request.origin, error.what());
+  }
+  return step;
+}
+
+Step::Step(const StepRequest& request) : Step(declared_by(request)) {
   if (!request.name.empty()) name_ = request.name;
-  apply_request(request);
-  add_lines(request);
+  apply_request(request, false);
+  add_entries(request);
   own_.style = effect_->style;
   if (own_.names_objects() || (!own_.exclude.empty() && request.objects.empty())) selection_.entries.push_back(own_);
   add_objects(request);
@@ -51,38 +62,46 @@ void Step::note_doubts(const Params& params, const Settings& settings) {
   doubts_.insert(doubts_.end(), more.begin(), more.end());
 }
 
-void Step::apply_request(const StepRequest& request) {
+void Step::apply_request(const StepRequest& request, bool declaring) {
   const Params all = params();
-  Settings kept = request.settings;
-  std::erase_if(kept, [&](const Setting& setting) {  // An overriding list replaces the recipe's.
-    const auto same_key = [&](const Setting& other) { return other.key == setting.key; };
-    const Param* param = find_param(all, setting.key);
-    return param != nullptr && param->kind == Param::Kind::list &&
-           std::any_of(request.overrides.begin(), request.overrides.end(), same_key);
-  });
-  apply_settings(all, kept);
-  apply_settings(all, request.overrides);
-  note_doubts(all, kept);
-  note_doubts(all, request.overrides);
-}
-
-void Step::add_lines(const StepRequest& request) {
-  for (const Settings& line : request.lines) {
-    const Params allowed = add_line();
-    if (allowed.empty()) throw usage_error("{}lines: {} has none; only ink does", request.origin, type_->name);
-    apply_settings(allowed, line);
-    note_doubts(allowed, line);
+  for (const Settings* given : {&request.settings, &request.overrides}) {
+    Settings kept = *given;
+    std::erase_if(kept, [&](const Setting& setting) {
+      const Param* param = find_param(all, setting.key);
+      if (param == nullptr) return declaring;
+      if (param->declares && !setting.keys.empty())
+        throw usage_error("{}: this cannot change with the frame", setting.origin);
+      const bool is_replaced = given == &request.settings && param->kind == Param::Kind::list &&
+                               std::ranges::count(request.overrides, setting.key, &Setting::key) > 0;
+      return is_replaced || param->declares != declaring;
+    });
+    apply_settings(all, kept);
+    note_doubts(all, kept);
   }
 }
 
-/// Per-object params are bound to the effect's style, which each entry borrows in turn.
+void Step::add_entries(const StepRequest& request) {
+  for (const Settings& settings : request.entries) {
+    const Params allowed = add_entry();
+    apply_settings(allowed, settings);
+    note_doubts(allowed, settings);
+  }
+}
+
+Params Step::object_params(SelectionEntry& entry) const {
+  entry.exclude = own_.exclude;
+  entry.style = effect_->style;
+  Params all = entry.params();
+  add_group(all, "Options", effect_->style_params(entry.style));
+  return all;
+}
+
 void Step::add_objects(const StepRequest& request) {
   if (request.objects.empty()) return;
-  SelectionEntry entry;
-  Params allowed = entry.params();
   const Params inherited = params();
-  std::copy_if(inherited.begin(), inherited.end(), std::back_inserter(allowed), std::mem_fn(&Param::per_object));
   for (const Settings& settings : request.objects) {
+    SelectionEntry& entry = selection_.entries.emplace_back();
+    const Params allowed = object_params(entry);
     for (const Setting& setting : settings) {
       if (find_param(allowed, setting.key) != nullptr || find_param(inherited, setting.key) == nullptr) continue;
       std::vector<std::string> names;
@@ -90,15 +109,11 @@ void Step::add_objects(const StepRequest& request) {
       throw usage_error("{}: this cannot differ between objects; an object takes {}", setting.origin,
                         list_some(names, names.size()));
     }
-    entry = {};
-    entry.exclude = own_.exclude;
     apply_settings(allowed, settings);
     note_doubts(allowed, settings);
     if (!entry.names_objects())
       throw usage_error("{}each of the objects needs a select or a mask",
                         settings.empty() ? request.origin : settings.front().origin + ": ");
-    entry.style = std::exchange(effect_->style, own_.style);
-    selection_.entries.push_back(entry);
   }
 }
 
@@ -116,6 +131,8 @@ Params Step::recipe_wide_params() {
 
 Params Step::params() {
   Params all;
+  add_group(all, "Options", effect_->style_params(effect_->style));
+  for (Param& param : all) param.per_object = true;
   add_group(all, "Options", effect_->params());
   add_group(all, "Selection", own_.params());
   add_group(all, "Every effect",

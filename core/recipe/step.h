@@ -9,8 +9,8 @@ struct StepRequest {
   const EffectType* type = nullptr;
   std::string name{}, origin{};  ///< The origin is "look.toml:4: ", or empty on the command line.
   Settings settings{};
-  Settings overrides{};  ///< From --set and from flags.
-  std::vector<Settings> objects{}, lines{};
+  Settings overrides{};                        ///< From --set and from flags.
+  std::vector<Settings> objects{}, entries{};  ///< The latter are of the list that EffectType::entries names.
 };
 
 enum class Ease { linear, smooth, step };
@@ -25,13 +25,18 @@ class Step {
   /// The request has no keys. Throws a usage Error.
   explicit Step(const StepRequest& request);
 
+  /// At its defaults, but with every param that the request's files declare. Throws a usage Error.
+  static Step declared_by(const StepRequest& request);
+
   /// Bound to this step: the effect's own, then those that every effect takes.
   Params params();
   /// Those that `limn run` takes as flags, for all of its effects at once.
   Params recipe_wide_params();
 
-  /// What an entry of `lines` takes, bound to a new one. Empty for most effects.
-  Params add_line() { return effect_->add_line(); }
+  /// What one of `objects` takes, bound to `entry`, which is given this step's values to start from.
+  Params object_params(SelectionEntry& entry) const;
+  /// What one of StepRequest::entries takes, bound to a new one. Empty for most effects.
+  Params add_entry() { return effect_->add_entry(); }
 
   const std::string& name() const { return name_; }
   const SelectionRequest& selection() const { return selection_; }
@@ -51,8 +56,9 @@ class Step {
   std::string svg(const Scene& scene, const Picture& picture) const;
 
  private:
-  void apply_request(const StepRequest& request);
-  void add_lines(const StepRequest& request);
+  /// Sets the params whose Param::declares is `declaring`.
+  void apply_request(const StepRequest& request, bool declaring);
+  void add_entries(const StepRequest& request);
   void add_objects(const StepRequest& request);
   void check() const;
   void note_doubts(const Params& params, const Settings& settings);

@@ -1,28 +1,19 @@
 #pragma once
 
+#include <any>
+
 #include "core/base/color.h"
 #include "core/scene/needs.h"
 #include "core/scene/scene.h"
 
 namespace limn {
 
-/// What may differ from one selected object to the next. Each effect uses the fields that it declares.
-struct Style {
-  std::optional<Color> color;
-  double scale = 1;
-  double width = 0;
-  std::optional<double> world_width;
-  /// Ink's pen.
-  double end_taper = 0, min_length = 0, shadow_weight = 0, nib = 0;
-  std::optional<double> surface_color{};
-};
-
 /// The effect's own selection, or one of a recipe's `objects`.
 struct SelectionEntry {
   std::vector<Selector> select, exclude;
   std::optional<Source> mask;
   bool invert = false;
-  Style style;
+  std::any style;  ///< The values that its objects are drawn with, of a type that is the effect's own.
 
   Params params();
   bool names_objects() const { return !select.empty() || mask.has_value(); }
@@ -41,7 +32,7 @@ struct SelectionRequest {
 struct Selected {
   /// Made on demand, so that a thousand objects need not be held at once. It refers to the Selection.
   std::function<Matte()> coverage;
-  Style style;
+  std::any style;
   /// If the coverage is exactly that of some objects of one pass, those; else null. No two items share an object, so a
   /// table by ID serves for any number of them.
   const IdPass* pass = nullptr;
@@ -74,7 +65,7 @@ class Selection {
     Matte mask;
     bool everything = false, invert = false;
     std::vector<Matte> overridden_by;
-    Style style;
+    std::any style;
 
     /// Whether it is just some objects of one pass.
     bool is_plain() const;

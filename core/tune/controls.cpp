@@ -37,21 +37,32 @@ Json describe(const Params& params) {
 
 }  // namespace
 
+Json describe_declared(const StepRequest& request) {
+  Step plain(*request.type);
+  const Params always = plain.params();
+  try {
+    Step step = Step::declared_by(request);
+    Params declared = step.params();
+    std::erase_if(declared, [&](const Param& param) { return find_param(always, param.name) != nullptr; });
+    return describe(declared);
+  } catch (const Error&) {
+    return Json::array();  // The step's problem says why.
+  }
+}
+
 Json describe_effects() {
   Json types = Json::array();
   for (const EffectType& type : effect_types()) {
     Step step(type);
     SelectionEntry entry;
     const Params own = step.params();
-    Params of_objects = entry.params();
-    std::copy_if(own.begin(), own.end(), std::back_inserter(of_objects), std::mem_fn(&Param::per_object));
     const bool needs_selection = step.needs_selection();
     types.push_back({{"type", type.name},
                      {"summary", type.summary},
                      {"needsSelection", needs_selection},
                      {"params", describe(own)},
-                     {"objects", describe(of_objects)},
-                     {"lines", describe(step.add_line())}});
+                     {"objects", describe(step.object_params(entry))},
+                     {"lines", describe(type.entries == "lines" ? step.add_entry() : Params())}});
   }
   return types;
 }

@@ -14,7 +14,8 @@ template <class Request>
 void for_each_table(Request& request, auto visit) {
   visit(request.settings, std::string());
   for (std::size_t i = 0; i < request.objects.size(); ++i) visit(request.objects[i], fmt::format("objects.{}.", i + 1));
-  for (std::size_t i = 0; i < request.lines.size(); ++i) visit(request.lines[i], fmt::format("lines.{}.", i + 1));
+  for (std::size_t i = 0; i < request.entries.size(); ++i)
+    visit(request.entries[i], fmt::format("{}.{}.", request.type->entries, i + 1));
 }
 
 std::string spelled(const Settings& settings) {

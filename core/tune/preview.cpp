@@ -2,6 +2,7 @@
 
 #include "core/effects/all.h"
 #include "core/recipe/keys.h"
+#include "core/tune/controls.h"
 #include "core/tune/pass_views.h"
 
 namespace limn::tune {
@@ -79,6 +80,7 @@ std::optional<std::vector<Preview::Ready>> Preview::prepare(const View& view, Op
   for (std::size_t i = 0; i < view.draft.steps.size(); ++i) {
     const DraftStep& step = view.draft.steps[i];
     Json& report = steps.emplace_back(Json{{"problem", step.problem}, {"awaitsSelection", step.awaits_selection}});
+    report["params"] = describe_declared(step.request);
     if (step.look || step.awaits_selection) report["values"] = keyed_values(step.request, view.frame, linear);
     if (view.muted.contains(i) || step.awaits_selection) continue;
     try {

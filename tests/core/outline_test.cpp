@@ -4,7 +4,7 @@
 #include <cmath>
 #include <random>
 
-#include "core/effects/effect.h"
+#include "core/effects/outline/band.h"
 #include "kernels/surface/occlusion.h"
 #include "tests/support/scene.h"
 
@@ -44,8 +44,7 @@ struct Outlined {
       add(*pass, i, objects[i].coverage);
       SelectionEntry& entry = request.entries.emplace_back();
       entry.select.emplace_back().text = std::to_string(i + 1);
-      entry.style.width = objects[i].width;
-      entry.style.color = Color{objects[i].color};
+      entry.style = outline::Style{.width = objects[i].width, .color = Color{objects[i].color}};
       scene.picks[{"", entry.select[0].text}] = {{0, {static_cast<Id>(i + 1)}}};
     }
     pass->count_objects();

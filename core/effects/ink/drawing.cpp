@@ -125,7 +125,7 @@ class Stylist {
  private:
   /// Nobody's has no width.
   Style style_of(const Label& label) const {
-    if (label.owner == Owners::nobody) return {};
+    if (label.owner == Owners::nobody) return {.width = 0};
     Style style = pen_.entries[entry_of_[index_of(label.source)]].over(owners_.style(label.owner));
     if (!is_contour(label.source)) style.shadow_weight = 0;
     return style;

@@ -35,7 +35,7 @@ Owners::Owners(const Sheet& sheet, const Style& otherwise)
   if (!has_selection_) styles_.push_back(otherwise);
   for (const Selected& group : sheet.stage().selection.groups()) {
     const auto owner = static_cast<int>(styles_.size());
-    styles_.push_back(group.style);
+    styles_.push_back(std::any_cast<Style>(group.style));
     if (group.pass != nullptr) {
       add_objects(sheet.at_size(*group.pass), group.ids, owner);
     } else {

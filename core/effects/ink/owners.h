@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/effects/ink/pen.h"
 #include "core/effects/ink/sheet.h"
 
 namespace limn::ink {

@@ -41,9 +41,10 @@ Params params_of(auto& fields) {
 
 }  // namespace
 
-Params pen_params(Style& style) {
-  Params params = params_of(style);
-  for (Param& param : params) param.per_object = true;
+Params Style::params() {
+  Params params = params_of(*this);
+  params.push_back(useful(
+      {0, 4}, number("width-scale", scale, {0, 100}, "Multiplies the width, and that of each of a recipe's lines.")));
   return params;
 }
 

@@ -4,6 +4,16 @@
 
 namespace limn::ink {
 
+/// What may differ from one object to the next.
+struct Style {
+  double width = 2, scale = 1;
+  std::optional<Color> color = Color{};
+  double end_taper = 0, min_length = 0, shadow_weight = 0, nib = 0;
+  std::optional<double> surface_color{};
+
+  Params params();
+};
+
 /// One entry of a recipe's `lines`. What it leaves out comes from the object, or else the effect.
 struct LineEntry {
   std::optional<Sources> sources;
@@ -13,9 +23,6 @@ struct LineEntry {
   Params params();
   Style over(Style style) const;
 };
-
-/// The keys of a LineEntry other than its sources, for the effect and its objects.
-Params pen_params(Style& style);
 
 /// How an effect draws its lines, beside each object's Style.
 struct Pen {

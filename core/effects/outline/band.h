@@ -10,6 +10,15 @@ using kernels::ContourPoint;
 using kernels::RunMatte;
 using SharedRuns = std::shared_ptr<const RunMatte>;
 
+/// What may differ from one object to the next.
+struct Style {
+  double width = 3;
+  std::optional<double> world_width{};
+  Color color{};
+
+  Params params();
+};
+
 /// What is outlined as one.
 struct Part {
   SharedRuns matte;

@@ -77,7 +77,7 @@ std::vector<ContourPoint> find_overlaps(const Stage& stage) {
 
 Band trace_inner_band(const Setting& setting, const Part& part, const RunMatte& shape,
                       std::span<const ContourPoint> overlaps) {
-  Band band{nullptr, setting.stage.working(*part.style.color), part.style.color->opacity};
+  Band band{nullptr, setting.stage.working(part.style.color), part.style.color.opacity};
   const Box box = part.matte->box().grown(kernels::Patch::radius);
   for (ContourPoint point : points_in_rows(overlaps, box.y0, box.y1)) {
     if (!box.contains(point.pixel_x, point.pixel_y) ||

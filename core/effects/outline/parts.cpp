@@ -71,7 +71,7 @@ Parts find_parts(const std::vector<Selected>& items, const Box& canvas) {
   std::vector<Runs> runs = runs_of_items(items, canvas);
   Parts parts;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    if (!runs[i].empty()) parts.each.push_back({nullptr, items[i].style});
+    if (!runs[i].empty()) parts.each.push_back({nullptr, std::any_cast<Style>(items[i].style)});
   }
   std::erase_if(runs, [](const Runs& item) { return item.empty(); });
 

@@ -202,7 +202,7 @@ Band trace_band(Setting setting, const Part& part, const SharedRuns& shape, kern
   if (blurred) setting.depth = setting.depth_to_poll;
   const Tracer tracer{setting, *shape, part.style, setting.banded != nullptr, blurred};
   set_reaches(tracer, contour.points);
-  Band band{shape, setting.stage.working(*part.style.color), part.style.color->opacity, std::move(contour.points)};
+  Band band{shape, setting.stage.working(part.style.color), part.style.color.opacity, std::move(contour.points)};
   if (blurred) blur_band(setting, part, blurred_width(tracer, contour.ramps), band);
   return band;
 }

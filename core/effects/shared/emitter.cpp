@@ -35,19 +35,21 @@ Term term_of(const Stage& stage, const Emitter& emitter, int channel, bool premu
 
 }  // namespace
 
-std::vector<Emitter> emitters_of(const std::vector<Selected>& selection, bool tabled) {
+std::vector<Emitter> emitters_of(const std::vector<Selected>& selection,
+                                 const std::function<std::optional<Color>(const Selected&)>& color_of, bool tabled) {
   std::vector<Emitter> emitters;
   Emitter crowd;
   std::set<Id> members;
   for (const Selected& item : selection) {
-    const bool fits = item.pass != nullptr && item.style.color && (crowd.pass == nullptr || crowd.pass == item.pass);
+    const std::optional<Color> color = color_of(item);
+    const bool fits = item.pass != nullptr && color && (crowd.pass == nullptr || crowd.pass == item.pass);
     if (!tabled || selection.size() <= few || !fits) {
-      emitters.push_back({item.coverage(), item.style.color});
+      emitters.push_back({item.coverage(), color});
       continue;
     }
     crowd.pass = item.pass;
     members.insert(item.ids.begin(), item.ids.end());
-    for (const Id id : item.ids) crowd.table.emplace(id, *item.style.color);
+    for (const Id id : item.ids) crowd.table.emplace(id, *color);
   }
   if (crowd.pass == nullptr) return emitters;
   crowd.coverage = crowd.pass->matte(members);

@@ -19,7 +19,8 @@ struct Emitter {
 };
 
 /// `tabled` lets objects of one pass that differ only in colour be one emitter, which costs the same for any number.
-std::vector<Emitter> emitters_of(const std::vector<Selected>& selection, bool tabled);
+std::vector<Emitter> emitters_of(const std::vector<Selected>& selection,
+                                 const std::function<std::optional<Color>(const Selected&)>& color_of, bool tabled);
 /// What the silhouette covers beyond the matte.
 Plane beyond(const Plane& silhouette, const Plane& matte);
 

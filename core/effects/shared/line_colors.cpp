@@ -36,9 +36,8 @@ void LineLook::lay(Brush& brush, int y, float* line, const float* cover, int cou
   brush.lay(y, line, {color[0], color[1], color[2], color[3]});
 }
 
-Params LineColors::params(Style& style) {
+Params LineColors::params() {
   return {
-      per_object(common(color("color", style.color, "The lines' colour."))),
       common(number("edge-only", edge_only, zero_to_one, "How far the background replaces the picture.")),
       color("background", background, "What lies behind the lines under --edge-only."),
   };

@@ -26,8 +26,11 @@ struct LineColors {
   double edge_only = 0;
   Color background{{1, 1, 1}};
 
-  Params params(Style& style);
-  LineLook look(const Stage& stage, const Style& style) const { return {stage, *style.color, background, edge_only}; }
+  static ColorStyle default_style() { return {Color{}, "The lines' colour."}; }
+  Params params();
+  LineLook look(const Stage& stage, const ColorStyle& style) const {
+    return {stage, *style.color, background, edge_only};
+  }
 };
 
 }  // namespace limn
