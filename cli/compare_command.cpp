@@ -1,15 +1,15 @@
 #include "cli/compare_command.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
 
 #include "cli/console.h"
+#include "cli/report_page.h"
 #include "core/compare/json_report.h"
 #include "core/compare/run.h"
 #include "core/compare/verdict.h"
 #include "core/run/frame_list.h"
+#include "system/terminal.h"
 
 namespace limn::cli {
 namespace {
@@ -97,6 +97,7 @@ class CompareCommand final : public Command {
                                  criteria_.ignore.value_or(Source{}).file, frames_};
     const char* command = std::getenv("LIMN_UPDATE_COMMAND");
     outputs_.acceptance = {judging_arguments(invocation, params()), command != nullptr ? command : "", outputs_.update};
+    outputs_.html_page = report_page;
     compare::run_comparison(inputs, criteria_, outputs_, warnings(),
                             [this](const Result& result, std::size_t total) { report(result, total); });
     show_status("");
@@ -113,7 +114,8 @@ class CompareCommand final : public Command {
     } else if (result.status != Status::error && (result.status != Status::passed || total == 1)) {
       print_result(one_line(line_for(result)) + "\n");
     }
-    if (total > 1 && isatty(STDERR_FILENO) != 0) show_status(fmt::format("compared {} of {}", summary_.total(), total));
+    if (total > 1 && system::errors_go_to_terminal())
+      show_status(fmt::format("compared {} of {}", summary_.total(), total));
   }
 
   compare::Criteria criteria_;

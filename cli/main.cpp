@@ -1,13 +1,15 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstdlib>
 
 #include "cli/arguments.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "cli/signals.h"
 #include "core/base/text.h"
 #include "core/base/threads.h"
 #include "kernels/image/simd.h"
+#include "system/signals.h"
 
 namespace limn::cli {
 namespace {
@@ -26,7 +28,7 @@ Command& find_command(const Commands& commands, const std::string& name) {
 void apply_simd_cap() {
   const char* level = std::getenv("LIMN_SIMD");
   if (level != nullptr && *level != '\0' && !kernels::cap_simd(lower_case(level))) {
-    throw usage_error("LIMN_SIMD: '{}' is not one of scalar, sse4, avx2, avx512", level);
+    throw usage_error("LIMN_SIMD: '{}' is not one of {}", level, fmt::join(kernels::simd_levels(), ", "));
   }
 }
 
@@ -50,7 +52,7 @@ ExitStatus run(std::vector<std::string> words) {
   apply_settings(params, invocation.settings);
   set_quiet(common.quiet);
   apply_simd_cap();
-  handle_signals();
+  system::handle_signals();
   ExitStatus status = done;
   run_with_threads(common.threads, [&] { status = command.run(invocation); });
   return status;

@@ -1,15 +1,15 @@
 #include "cli/progress.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cmath>
 
 #include "cli/console.h"
+#include "system/terminal.h"
 
 namespace limn::cli {
 
-Progress::Progress(std::size_t total) : total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) { show(); }
+Progress::Progress(std::size_t total) : total_(total), on_terminal_(system::errors_go_to_terminal()) { show(); }
 
 Progress::~Progress() {
   if (on_terminal_) keep_status();

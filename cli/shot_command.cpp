@@ -1,11 +1,10 @@
 #include "cli/shot_command.h"
 
-#include <unistd.h>
-
 #include "cli/console.h"
 #include "cli/progress.h"
 #include "core/base/json.h"
 #include "core/base/path_param.h"
+#include "system/terminal.h"
 
 namespace limn::cli {
 namespace {
@@ -78,7 +77,7 @@ ExitStatus ShotCommand::run_wedges(const Invocation& invocation) {
 ExitStatus ShotCommand::run(const Invocation& invocation) {
   if (output_.empty()) throw usage_error("-o OUTPUT is missing; for example: {}", describe().example);
   if (output_ == "-" && json_) throw usage_error("--json and -o - both want standard output; drop one");
-  if (output_ == "-" && !shot_.dry_run && isatty(STDOUT_FILENO) != 0)
+  if (output_ == "-" && !shot_.dry_run && system::output_is_terminal())
     throw usage_error("-o - would write an image to the terminal; pipe it, or name a file");
   if (wedges_.given()) return run_wedges(invocation);
   const Pipeline pipeline(make_job(invocation, {}), invocation.arguments.back(), output_, shot_, warnings());

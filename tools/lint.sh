@@ -17,4 +17,10 @@ if git grep -n -E '#include <(filesystem|fstream|iostream|cstdio)>|path_param' c
   exit 1
 fi
 
+linux_headers='(sys|linux)/[a-z_]+|dirent|dlfcn|fcntl|fnmatch|glob|malloc|poll|pthread|sched|signal|spawn|strings|unistd'
+if git grep -n -E "#include <(($linux_headers)\.h|csignal)>|\"/(proc|sys)/" cli core kernels; then
+  echo "Linux's own calls belong in system/." >&2
+  exit 1
+fi
+
 git ls-files -z '*.cpp' | xargs -0 tools/tidy.py

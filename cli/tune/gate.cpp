@@ -1,18 +1,16 @@
 #include "cli/tune/gate.h"
 
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <array>
-
-#include "core/base/error.h"
+#include "system/serving.h"
 
 namespace limn::cli {
 namespace {
 
 std::string random_folder() {
   std::array<unsigned char, 16> bytes{};
-  if (getentropy(bytes.data(), bytes.size()) != 0) throw file_error("the system gives no random numbers for a token");
+  system::fill_with_secret(bytes);
   return fmt::format("/{:02x}/", fmt::join(bytes, ""));
 }
 

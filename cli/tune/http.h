@@ -24,6 +24,7 @@ struct Response {
 struct Service {
   int port;  ///< On 127.0.0.1; 0 for a free one.
   std::size_t most_bytes;
+  void (*prepare_socket)(int socket) = nullptr;
   std::function<void(int port)> on_listening;
   /// Asked before the body is read.
   std::function<bool(const Request&)> admits;

@@ -39,11 +39,7 @@ void send(const Response& answer, httplib::Response& response) {
 
 void configure(httplib::Server& server, const Service& service) {
   // The default is SO_REUSEPORT, under which a second server would share the port.
-  server.set_socket_options([](socket_t socket) {
-    const int yes = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-    fcntl(socket, F_SETFD, FD_CLOEXEC);
-  });
+  server.set_socket_options(service.prepare_socket);
   server.set_tcp_nodelay(true);
   server.set_keep_alive_max_count(1);  // The unread body of a refused request is never taken for the next one.
   server.set_payload_max_length(service.most_bytes);

@@ -1,13 +1,6 @@
 #include "cli/tune/server.h"
 
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <condition_variable>
-#include <csignal>
 #include <deque>
 #include <future>
 #include <thread>
@@ -15,6 +8,9 @@
 #include "cli/console.h"
 #include "cli/tune/assets.h"
 #include "cli/tune/gate.h"
+#include "system/module.h"
+#include "system/process.h"
+#include "system/serving.h"
 
 namespace limn::cli {
 namespace {
@@ -49,37 +45,6 @@ class WorkQueue {
   std::deque<std::function<void()>> waiting_;
 };
 
-auto load_http() {
-  const auto path = std::filesystem::read_symlink("/proc/self/exe").parent_path() / LIMN_HTTP_FROM_BIN;
-  void* module = dlopen(path.lexically_normal().c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* entry = module != nullptr ? dlsym(module, "limn_serve_http") : nullptr;
-  if (entry == nullptr) throw file_error("tune needs limn's HTTP module, which cannot be loaded: {}", dlerror());
-  return reinterpret_cast<decltype(&limn_serve_http)>(entry);
-}
-
-/// In a session of its own, so that Ctrl-C leaves the browser open, and without the signals that limn holds back.
-bool open_in_browser(std::string address) {
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t none, all;
-  sigemptyset(&none);
-  sigfillset(&all);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-    posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
-  std::string program = "xdg-open";
-  char* const words[] = {program.data(), address.data(), nullptr};
-  pid_t child = 0;
-  int status = posix_spawnp(&child, words[0], &streams, &attributes, words, environ);
-  posix_spawn_file_actions_destroy(&streams);
-  posix_spawnattr_destroy(&attributes);
-  return status == 0 && waitpid(child, &status, 0) == child && status == 0;
-}
-
 class PageServer {
  public:
   explicit PageServer(tune::Session& session) : session_(session) {}
@@ -110,7 +75,7 @@ class PageServer {
     print_note("Ctrl-C ends it; save the recipe first.");
     if (!open_browser) return;
     std::thread([address = gate.one_time_address()] {
-      if (!open_in_browser(address)) print_note("xdg-open found no browser; open the address above.");
+      if (!system::open_in_browser(address)) print_note("xdg-open found no browser; open the address above.");
     }).detach();
   }
 
@@ -121,10 +86,12 @@ class PageServer {
 }  // namespace
 
 void serve_page(tune::Session& session, int port, bool open_browser) {
-  const auto serve = load_http();
+  const auto serve = system::load_module<decltype(limn_serve_http)>("limn_http", "limn_serve_http", "HTTP");
   const auto server = std::make_shared<PageServer>(session);
   const http::Service service{
-      port, most_request_bytes,
+      port,
+      most_request_bytes,
+      system::prepare_listener,
       [server, open_browser](int chosen) {
         server->gate.listen_on(chosen);
         server->queue.add([server, open_browser] { server->announce(open_browser); });

@@ -1,9 +1,6 @@
 #include "core/base/selector.h"
 
-#include <fnmatch.h>
-
 #include <climits>
-#include <clocale>
 
 #include "core/base/text.h"
 
@@ -55,14 +52,6 @@ std::string name_selector(const std::string& name) {
 Param selectors(std::string name, std::vector<Selector>& values, std::string help) {
   return {std::move(name), std::move(help), Param::Kind::list, "WHAT",
           [&values](const std::string& given, const std::string&) { values.push_back(parse_selector(given)); }};
-}
-
-bool matches_wildcard(const std::string& pattern, const std::string& name) {
-  static const auto utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const auto previous = uselocale(utf8);
-  const bool matches = fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-  uselocale(previous);
-  return matches;
 }
 
 }  // namespace limn

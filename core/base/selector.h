@@ -27,7 +27,4 @@ std::string name_selector(const std::string& name);
 
 Param selectors(std::string name, std::vector<Selector>& values, std::string help);
 
-/// A shell pattern over UTF-8, in which * also crosses slashes.
-bool matches_wildcard(const std::string& pattern, const std::string& name);
-
 }  // namespace limn

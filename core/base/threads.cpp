@@ -4,13 +4,13 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include <malloc.h>
 #include <algorithm>
 #include <future>
 #include <thread>
 #include <vector>
 
-#include "core/base/machine.h"
+#include "system/machine.h"
+#include "system/memory.h"
 
 namespace limn {
 namespace {
@@ -18,15 +18,15 @@ namespace {
 /// oneTBB honours the affinity mask, but not a cgroup's quota.
 int usable_cpus() {
   const int cpus = tbb::info::default_concurrency();
-  return std::min(cpus, cgroup_cpus().value_or(cpus));
+  return std::min(cpus, system::cgroup_cpus().value_or(cpus));
 }
 
 /// Under a limit on the address space, keeps most of it for pixels.
 int fitting_address_space(int threads) {
-  const std::optional<std::int64_t> limit = address_limit();
+  const std::optional<std::int64_t> limit = system::address_limit();
   if (!limit) return threads;
   constexpr std::int64_t per_thread = std::int64_t{64} << 20;  // Several times its stack and its working rows.
-  mallopt(M_ARENA_MAX, 1);                                     // Each further arena reserves 64 MB.
+  system::use_one_heap();
   return static_cast<int>(std::clamp<std::int64_t>(*limit / per_thread, 1, threads));
 }
 

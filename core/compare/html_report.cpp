@@ -9,7 +9,6 @@
 #include "core/compare/packing.h"
 #include "core/compare/pairs.h"
 #include "core/compare/preview.h"
-#include "core/compare/report_page.h"
 
 namespace limn::compare {
 namespace {
@@ -180,8 +179,8 @@ std::string script_safe(const Json& json) {
 
 }  // namespace
 
-std::string html_report(const std::string& title, std::span<const Result> results, const Criteria& criteria,
-                        const Acceptance& acceptance, const PictureBudget& budget) {
+std::string html_report_data(const std::string& title, std::span<const Result> results, const Criteria& criteria,
+                             const Acceptance& acceptance, const PictureBudget& budget) {
   Json data{{"title", title},
             {"lead", lead_figure(criteria).name},
             {"limits", limits_of(criteria)},
@@ -204,7 +203,7 @@ std::string html_report(const std::string& title, std::span<const Result> result
     pairs.push_back(std::move(pair));
   }
   illustrate(results, criteria, budget, pairs);
-  return report_page(script_safe(data));
+  return script_safe(data);
 }
 
 }  // namespace limn::compare

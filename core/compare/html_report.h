@@ -15,8 +15,8 @@ struct PictureBudget {
   int reduced_side = 640;
 };
 
-/// One page that needs no other file. Reads the images again, to draw them.
-std::string html_report(const std::string& title, std::span<const Result> results, const Criteria& criteria,
-                        const Acceptance& acceptance, const PictureBudget& budget = {});
+/// All that the page shows, as JSON that is safe inside a <script>. Reads the images again, to draw them.
+std::string html_report_data(const std::string& title, std::span<const Result> results, const Criteria& criteria,
+                             const Acceptance& acceptance, const PictureBudget& budget = {});
 
 }  // namespace limn::compare

@@ -1,7 +1,5 @@
 #include "core/compare/image_file.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -10,6 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/compare/hash_layers.h"
+#include "system/wildcard.h"
 
 namespace limn::compare {
 namespace {
@@ -61,7 +60,7 @@ double FileChannel::value(float sample) const {
 
 bool FileChannel::answers_to(const std::string& wanted) const {
   return name == wanted || stored_name == wanted || name.starts_with(wanted + ".") ||
-         fnmatch(wanted.c_str(), name.c_str(), 0) == 0;
+         system::matches_wildcard(wanted, name);
 }
 
 Channels list_channels(PassFile& file) {

@@ -10,7 +10,8 @@ namespace limn::compare {
 struct Outputs {
   std::filesystem::path diff, html, junit;
   bool update = false;
-  Acceptance acceptance;  ///< For the HTML report.
+  Acceptance acceptance;                                          ///< For the HTML report.
+  std::function<std::string(const std::string& json)> html_page;  ///< Puts the report's data into its page.
 
   /// Bound to this object.
   Params params();

@@ -76,7 +76,8 @@ void run_comparison(const Inputs& inputs, const Criteria& criteria, const Output
   const std::string title =
       fmt::format("{} against {}", io::display_name(inputs.actual), io::display_name(inputs.reference));
   if (!outputs.junit.empty()) io::write_file(outputs.junit, junit_report(inputs.reference, results));
-  if (!outputs.html.empty()) io::write_file(outputs.html, html_report(title, results, criteria, outputs.acceptance));
+  if (!outputs.html.empty())
+    io::write_file(outputs.html, outputs.html_page(html_report_data(title, results, criteria, outputs.acceptance)));
   if (!outputs.update) return;
   for (Result& result : results) {
     update_reference(result);

@@ -1,13 +1,13 @@
 #include "core/io/color_view.h"
 
 #include "core/base/error.h"
-#include "core/io/modules.h"
+#include "system/module.h"
 
 namespace limn::io {
 
 ColorView load_view(const ViewRequest& request) {
   static const auto make =
-      reinterpret_cast<decltype(&limn_color_view)>(load_module("limn_ocio.so", "limn_color_view", "OpenColorIO"));
+      system::load_module<decltype(limn_color_view)>("limn_ocio", "limn_color_view", "OpenColorIO");
   try {
     ColorView view;
     make(request, view);

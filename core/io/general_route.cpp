@@ -1,13 +1,13 @@
 #include "core/io/general_route.h"
 
 #include "core/base/threads.h"
-#include "core/io/modules.h"
+#include "system/module.h"
 
 namespace limn::io {
 
 const GeneralRoute& general_route() {
-  static const GeneralRoute* const route = reinterpret_cast<decltype(&limn_general_route)>(
-      load_module("limn_oiio.so", "limn_general_route", "OpenImageIO"))(thread_count());
+  static const GeneralRoute* const route = system::load_module<decltype(limn_general_route)>(
+      "limn_oiio", "limn_general_route", "OpenImageIO")(thread_count());
   return *route;
 }
 

@@ -1,9 +1,5 @@
 #include "core/io/input_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
-#include <array>
 #include <map>
 #include <mutex>
 
@@ -16,31 +12,23 @@ std::shared_ptr<const std::string> drain_once(const std::filesystem::path& path)
   static std::mutex mutex;
   static std::map<std::filesystem::path, std::shared_ptr<const std::string>> drained;
   const std::lock_guard lock(mutex);
-  if (!drained.contains(path)) {
-    const Descriptor pipe(checked(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)));
-    if (isatty(pipe.get()) != 0) throw std::runtime_error("it is a terminal; pipe an image in, or name a file");
-    std::string bytes;
-    std::array<char, 65536> block{};
-    while (const ssize_t count = checked(read(pipe.get(), block.data(), block.size())))
-      bytes.append(block.data(), count);
-    drained[path] = std::make_shared<const std::string>(std::move(bytes));
-  }
+  if (!drained.contains(path)) drained[path] = std::make_shared<const std::string>(system::read_stream(path));
   return drained[path];
 }
 
 }  // namespace
 
 InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
-  struct stat status {};
-  if (path_ != "-") checked(stat(path_.c_str(), &status));
-  if (S_ISDIR(status.st_mode)) throw std::system_error(EISDIR, std::generic_category());
-  if (path_ == "-" || S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) {
+  using std::filesystem::file_type;
+  std::error_code problem;
+  const file_type type = path_ == "-" ? file_type::fifo : std::filesystem::status(path_, problem).type();
+  if (type == file_type::directory) problem = std::make_error_code(std::errc::is_a_directory);
+  if (problem) throw std::system_error(problem);
+  if (type == file_type::fifo || type == file_type::socket) {
     memory_ = drain_once(path_);
     size_ = memory_->size();
   } else {
-    descriptor_ = Descriptor(checked(open(path_.c_str(), O_RDONLY | O_CLOEXEC)));
-    checked(fstat(descriptor_.get(), &status));
-    size_ = status.st_size;
+    size_ = file_.emplace(path_).size();
   }
 }
 
@@ -53,13 +41,7 @@ InputFile InputFile::in_memory(std::string bytes) {
 
 std::size_t InputFile::read_at(void* out, std::size_t count, std::uint64_t offset) const {
   if (offset >= size_) return 0;
-  char* bytes = static_cast<char*>(out);
-  if (memory_) return memory_->copy(bytes, count, offset);
-  std::size_t done = 0;
-  for (ssize_t got = 1; got > 0 && done < count; done += got) {
-    got = checked(pread(descriptor_.get(), bytes + done, count - done, static_cast<off_t>(offset + done)));
-  }
-  return done;
+  return file_ ? file_->read_at(out, count, offset) : memory_->copy(static_cast<char*>(out), count, offset);
 }
 
 std::int64_t InputFile::try_read_at(void* out, std::size_t count, std::uint64_t offset) const {

@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
-#include "core/io/descriptor.h"
+#include "system/files.h"
 
 namespace limn::io {
 
@@ -30,7 +31,7 @@ class InputFile {
   InputFile() = default;
 
   std::filesystem::path path_;
-  Descriptor descriptor_;
+  std::optional<system::ReadableFile> file_;
   std::shared_ptr<const std::string> memory_;
   std::uint64_t size_ = 0;
 };

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/load/id_colors.h"
 #include "kernels/color/color.h"
+#include "system/wildcard.h"
 
 namespace limn {
 
@@ -110,7 +111,7 @@ const Objects::Listed& Objects::look_up(const std::string& name, const std::stri
   }
   for (Cryptomatte* cryptomatte : cryptomattes(type)) {
     for (const auto& [known, id] : cryptomatte->manifest(files_.warnings())) {
-      if (matches_wildcard(name, known)) listed.ids.insert(id);
+      if (system::matches_wildcard(name, known)) listed.ids.insert(id);
     }
     if (listed.ids.empty()) continue;
     listed.cryptomatte = cryptomatte;

@@ -1,10 +1,9 @@
 #include "core/run/output_check.h"
 
-#include <unistd.h>
-
 #include <set>
 
 #include "core/base/error.h"
+#include "system/files.h"
 
 namespace limn {
 namespace {
@@ -16,7 +15,7 @@ std::error_code obstacle(fs::path folder) {
   std::error_code unreadable;
   while (!fs::exists(folder, unreadable) && folder.has_relative_path()) folder = folder.parent_path();
   if (!fs::is_directory(folder, unreadable)) return std::make_error_code(std::errc::not_a_directory);
-  return {eaccess(folder.c_str(), W_OK | X_OK) == 0 ? 0 : errno, std::generic_category()};
+  return system::write_obstacle(folder);
 }
 
 }  // namespace

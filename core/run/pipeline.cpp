@@ -5,7 +5,6 @@
 #include <atomic>
 #include <chrono>
 
-#include "core/base/machine.h"
 #include "core/base/text.h"
 #include "core/base/threads.h"
 #include "core/io/output_file.h"
@@ -14,6 +13,7 @@
 #include "core/run/memory_budget.h"
 #include "core/run/name_check.h"
 #include "core/run/output_check.h"
+#include "system/machine.h"
 
 namespace limn {
 namespace {
@@ -169,7 +169,7 @@ void Pipeline::fly(std::size_t& next, int width, const std::function<bool(Flight
 }
 
 void Pipeline::run(const std::function<void(const FrameReport&)>& report) const {
-  MemoryBudget budget(options_.memory, peak_memory(), std::min(thread_count() + 1, most_frames_in_flight));
+  MemoryBudget budget(options_.memory, system::peak_memory(), std::min(thread_count() + 1, most_frames_in_flight));
   bool stopped = false;
   for (std::size_t next = 0; next < frames_.size() && !stopped;) {
     const int width = budget.frames();
@@ -180,7 +180,7 @@ void Pipeline::run(const std::function<void(const FrameReport&)>& report) const 
       const bool broke_the_stream = is_ready && flight.report.output == "-";
       stopped = flight.report.status == Status::failed && (options_.fail_fast || broke_the_stream);
       report(flight.report);
-      if (is_ready && budget.frames() == width) budget.measure(peak_memory());
+      if (is_ready && budget.frames() == width) budget.measure(system::peak_memory());
       return !stopped && budget.frames() == width;
     });
   }

@@ -1,7 +1,5 @@
 #include "core/run/shot.h"
 
-#include <sys/stat.h>
-
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/run/memory_budget.h"
@@ -10,12 +8,6 @@ namespace limn {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::optional<std::pair<std::uint64_t, std::uint64_t>> identity(const fs::path& path) {
-  struct stat status {};
-  if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return std::pair(status.st_dev, status.st_ino);
-}
 
 void warn_of_gaps(const FileSequence& sequence, const std::vector<int>& frames, Warnings& warnings) {
   constexpr int most_listed = 8;
@@ -108,12 +100,12 @@ std::vector<fs::path> ShotInputs::all_files() const {
 
 OverwriteGuard::OverwriteGuard(const std::vector<fs::path>& inputs, std::string advice) : advice_(std::move(advice)) {
   for (const fs::path& input : inputs) {
-    if (const auto known = identity(input == "-" ? "/dev/stdin" : input)) identities_.insert(*known);
+    if (const auto known = system::identity_of(input)) identities_.insert(*known);
   }
 }
 
 void OverwriteGuard::check(const fs::path& output) const {
-  const auto known = identity(output);
+  const auto known = output == "-" ? std::nullopt : system::identity_of(output);
   if (known && identities_.contains(*known)) throw usage_error("{} is an input; {}", output.string(), advice_);
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/warnings.h"
 #include "core/run/file_pattern.h"
 #include "core/run/frame_list.h"
+#include "system/files.h"
 
 namespace limn {
 
@@ -57,7 +58,7 @@ class OverwriteGuard {
   void check(const std::filesystem::path& output) const;
 
  private:
-  std::set<std::pair<std::uint64_t, std::uint64_t>> identities_;
+  std::set<system::FileIdentity> identities_;
   std::string advice_;
 };
 

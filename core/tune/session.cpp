@@ -1,12 +1,12 @@
 #include "core/tune/session.h"
 
-#include "core/base/machine.h"
 #include "core/io/input_file.h"
 #include "core/io/output_file.h"
 #include "core/tune/controls.h"
 #include "core/tune/patch.h"
 #include "core/tune/run_line.h"
 #include "core/tune/toml_edit.h"
+#include "system/machine.h"
 
 namespace limn::tune {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A quarter leaves room for the browser, and for the renderer whose frames are awaited.
-std::int64_t default_memory() { return std::min(usable_memory() / 4, std::int64_t{4} << 30); }
+std::int64_t default_memory() { return std::min(system::usable_memory() / 4, std::int64_t{4} << 30); }
 
 Json parse_request(const std::string& text) {
   constexpr int deepest = 16;

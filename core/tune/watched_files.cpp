@@ -1,24 +1,15 @@
 #include "core/tune/watched_files.h"
 
-#include <sys/stat.h>
-
 #include "core/base/error.h"
 #include "core/run/file_pattern.h"
+#include "system/files.h"
 
 namespace limn::tune {
-namespace {
-
-std::string stamp_of(const std::filesystem::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return "absent;";
-  return fmt::format("{} {} {}.{};", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-}
-
-}  // namespace
 
 bool is_stream(const std::filesystem::path& path) {
-  struct stat status {};
-  return path == "-" || (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode));
+  std::error_code absent;
+  const std::filesystem::file_status status = std::filesystem::status(path, absent);
+  return path == "-" || (exists(status) && !is_regular_file(status));
 }
 
 std::filesystem::path WatchedFiles::resolve(const std::filesystem::path& name) {
@@ -26,7 +17,7 @@ std::filesystem::path WatchedFiles::resolve(const std::filesystem::path& name) {
   std::filesystem::path path = FileSequence(name).file(frame_);
   if (is_stream(path))
     throw file_error("{}: tune reads a file more than once, so it must be a plain file", path.string());
-  files_[name] = {path, stamp_of(path)};
+  files_[name] = {path, system::change_stamp(path)};
   return path;
 }
 
@@ -38,7 +29,7 @@ std::string WatchedFiles::stamp_then() const {
 
 std::string WatchedFiles::stamp_now() const {
   std::string all;
-  for (const auto& [name, file] : files_) all += stamp_of(file.path);
+  for (const auto& [name, file] : files_) all += system::change_stamp(file.path);
   return all;
 }
 

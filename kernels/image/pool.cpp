@@ -1,18 +1,17 @@
 #include "kernels/image/pool.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <map>
 #include <mutex>
 #include <new>
 
+#include "system/memory.h"
+
 namespace limn::kernels {
 namespace {
 
 constexpr std::align_val_t cache_line{64};
-constexpr std::size_t page = 4096, huge_page = std::size_t{2} << 20;
 #ifdef LIMN_SANITIZE
 constexpr std::size_t smallest_pooled = SIZE_MAX;  // The sanitizer must see each block's true bounds.
 #else
@@ -25,7 +24,7 @@ class Pool {
     const std::lock_guard lock(mutex_);
     const auto fit = idle_.lower_bound(bytes);
     const bool reuse = fit != idle_.end() && fit->first <= bytes + bytes / 2;
-    const std::size_t capacity = reuse ? fit->first : (bytes + page - 1) / page * page;
+    const std::size_t capacity = reuse ? fit->first : (bytes + page_ - 1) / page_ * page_;
     std::byte* memory = reuse ? idle_.extract(fit).mapped() : map(capacity);
     in_use_ += capacity;
     most_in_use_ = std::max(most_in_use_, in_use_);
@@ -45,20 +44,15 @@ class Pool {
     const std::size_t allowance = std::max(most_in_use_, in_use_ + capacity) / 16 * 17 + spare;
     while (!idle_.empty() && mapped_ + capacity > allowance) {
       const auto largest = idle_.extract(std::prev(idle_.end()));
-      munmap(largest.mapped(), largest.key());
+      system::unmap_pages(largest.mapped(), largest.key());
       mapped_ -= largest.key();
     }
-    void* mapping = mmap(nullptr, capacity + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) throw std::bad_alloc();
-    const std::size_t lead = (huge_page - reinterpret_cast<std::uintptr_t>(mapping) % huge_page) % huge_page;
-    std::byte* memory = static_cast<std::byte*>(mapping) + lead;
-    if (lead > 0) munmap(mapping, lead);
-    munmap(memory + capacity, huge_page - lead);
-    madvise(memory, capacity, MADV_HUGEPAGE);
+    std::byte* memory = system::map_pages(capacity);
     mapped_ += capacity;
     return memory;
   }
 
+  const std::size_t page_ = system::page_size();
   std::mutex mutex_;
   std::multimap<std::size_t, std::byte*> idle_;
   std::size_t mapped_ = 0, in_use_ = 0, most_in_use_ = 0;

@@ -3,16 +3,37 @@
 #include <hwy/targets.h>
 
 namespace limn::kernels {
+namespace {
+
+struct SimdLevel {
+  std::string_view name;
+  std::int64_t targets;  ///< Highway's bits. Better targets have lower ones.
+};
+
+constexpr SimdLevel all_simd_levels[] = {{"scalar", HWY_SCALAR | HWY_EMU128},
+                                         {"sse4", HWY_SSE4},
+                                         {"avx2", HWY_AVX2},
+                                         {"avx512", HWY_AVX3},
+                                         {"neon", LIMN_NEON_TARGET}};
+
+}  // namespace
+
+std::vector<std::string_view> simd_levels() {
+  std::vector<std::string_view> names;
+  for (const auto& [name, targets] : all_simd_levels) {
+    if ((targets & HWY_TARGETS) != 0) names.push_back(name);
+  }
+  return names;
+}
 
 bool cap_simd(std::string_view level) {
-  const std::int64_t best = level == "scalar"   ? HWY_EMU128
-                            : level == "sse4"   ? HWY_SSE4
-                            : level == "avx2"   ? HWY_AVX2
-                            : level == "avx512" ? HWY_AVX3
-                                                : 0;
-  if (best == 0) return false;
-  hwy::DisableTargets(best - 1);  // Better targets have lower bits.
-  return true;
+  for (const auto& [name, targets] : all_simd_levels) {
+    const std::int64_t built = targets & HWY_TARGETS;
+    if (name != level || built == 0) continue;
+    hwy::DisableTargets((built & -built) - 1);
+    return true;
+  }
+  return false;
 }
 
 }  // namespace limn::kernels

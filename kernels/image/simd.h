@@ -1,10 +1,14 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 namespace limn::kernels {
 
-/// Uses no instruction set above `level`: scalar, sse4, avx2 or avx512. Returns false for any other name.
+/// The instruction sets that this build has, from the plainest up.
+std::vector<std::string_view> simd_levels();
+
+/// Uses no instruction set above `level`. Returns false if it is not one of simd_levels().
 bool cap_simd(std::string_view level);
 
 }  // namespace limn::kernels

@@ -1,4 +1,4 @@
-#include "core/base/machine.h"
+#include "system/machine.h"
 
 #include <doctest/doctest.h>
 
@@ -9,6 +9,7 @@
 namespace core_machine {
 
 using namespace limn;
+using namespace limn::system;
 using namespace limn::test;
 
 TEST_CASE("the tightest quota of nested cgroups counts") {

@@ -16,7 +16,7 @@ set(subjects
   core/base/selector.cpp core/base/source.cpp core/base/text.cpp
   core/tune/toml_edit.cpp core/tune/toml_outline.cpp core/tune/toml_tree.cpp
   kernels/image/packing.cpp kernels/image/parallel.cpp kernels/image/plane.cpp kernels/image/pool.cpp
-  kernels/image/rows.cpp kernels/image/sample.cpp kernels/image/search.cpp)
+  kernels/image/rows.cpp kernels/image/sample.cpp kernels/image/search.cpp system/memory.cpp system/wildcard.cpp)
 list(TRANSFORM subjects PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(limn_fuzz_subjects STATIC)
 limn_join(limn_fuzz_subjects limn_fuzz_subjects ${subjects})

@@ -1,9 +1,9 @@
 // The OpenColorIO module.
 #include <OpenColorIO/OpenColorIO.h>
-#include <strings.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
+#include <filesystem>
 #include <stdexcept>
 #include <vector>
 
@@ -23,7 +23,9 @@ Names list(int count, const std::function<const char*(int)>& name) {
   return names;
 }
 
-bool same_name(const std::string& a, const std::string& b) { return strcasecmp(a.c_str(), b.c_str()) == 0; }
+bool same_name(const std::string& a, const std::string& b) {
+  return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+}
 
 std::runtime_error not_among(const Names& known, const std::string& given, const std::string& flag) {
   std::string all;
@@ -50,7 +52,7 @@ ocio::ConstConfigRcPtr open_config(const std::string& name) {
   const bool is_built_in = name.starts_with("ocio://");
   if (is_built_in && !has_built_in_configs)
     throw std::runtime_error(start + ": " + library + ", has no built-in configs; name a config file, " + newer_build);
-  if (!is_built_in && access(name.c_str(), F_OK) != 0) throw std::runtime_error(start + " does not exist");
+  if (!is_built_in && !std::filesystem::exists(name)) throw std::runtime_error(start + " does not exist");
   try {
     ocio::ConstConfigRcPtr config = ocio::Config::CreateFromFile(name.c_str());
     if (config->getNumDisplays() == 0) throw ocio::Exception("it has no displays");

@@ -1,5 +1,4 @@
-#include <strings.h>
-
+#include "core/base/text.h"
 #include "core/io/codecs.h"
 #include "core/io/interleaved.h"
 #include "core/io/metadata.h"
@@ -42,7 +41,7 @@ void write_metadata(File& file, const Part& layout) {
   }
   for (const MatrixTag& tag : matrix_tags) {
     for (const Attribute& matrix : layout.attributes) {
-      if (matrix.type == "m44f" && strcasecmp(matrix.name.c_str(), tag.name) == 0)
+      if (matrix.type == "m44f" && lower_case(matrix.name) == lower_case(tag.name))
         file.set(tag.number, matrix.as<float>().data());
     }
   }

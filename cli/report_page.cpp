@@ -1,10 +1,10 @@
-#include "core/compare/report_page.h"
+#include "cli/report_page.h"
 
 #include <map>
 
 #include "core/base/text.h"
 
-namespace limn::compare {
+namespace limn::cli {
 namespace {
 
 constexpr EmbeddedText report_files[] = {
@@ -26,4 +26,4 @@ std::string report_page(const std::string& json) {
   return page.append(rest);
 }
 
-}  // namespace limn::compare
+}  // namespace limn::cli

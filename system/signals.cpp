@@ -1,13 +1,13 @@
-#include "cli/signals.h"
+#include "system/signals.h"
 
 #include <pthread.h>
 
 #include <csignal>
 #include <thread>
 
-#include "core/io/output_file.h"
+#include "system/whole_write.h"
 
-namespace limn::cli {
+namespace limn::system {
 
 void handle_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
@@ -23,11 +23,11 @@ void handle_signals() {
   std::thread([stopping] {
     int received = 0;
     sigwait(&stopping, &received);
-    io::halt_writing();
+    halt_writing();
     std::signal(received, SIG_DFL);  // Dying of the signal tells a shell to stop its loop too.
     pthread_sigmask(SIG_UNBLOCK, &stopping, nullptr);
     std::raise(received);
   }).detach();
 }
 
-}  // namespace limn::cli
+}  // namespace limn::system

@@ -1,4 +1,4 @@
-#include "core/base/machine.h"
+#include "system/machine.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -6,9 +6,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "core/base/text.h"
-
-namespace limn {
+namespace limn::system {
 namespace {
 
 using Limit = std::optional<std::int64_t>;
@@ -23,15 +21,14 @@ Limit number_in(const std::string& file, int place = 0) {
 
 /// The least that read(folder, is version 2) gives for the controller's cgroup and those above it. In a container only
 /// the top ones are there, and the top is the container's own.
-Limit tightest(const std::string& root, std::string_view controller, auto read) {
+Limit tightest(const std::string& root, const std::string& controller, auto read) {
   Limit least;
   std::ifstream lines(root + "/proc/self/cgroup");
   for (std::string id, controllers, path;
        std::getline(lines, id, ':') && std::getline(lines, controllers, ':') && std::getline(lines, path);) {
-    const std::vector<std::string_view> names = split(controllers, ',');
     const bool unified = controllers.empty();
-    if (!unified && std::count(names.begin(), names.end(), controller) == 0) continue;
-    const std::string mount = root + "/sys/fs/cgroup" + (unified ? "" : "/" + std::string(controller));
+    if (!unified && ("," + controllers + ",").find("," + controller + ",") == std::string::npos) continue;
+    const std::string mount = root + "/sys/fs/cgroup" + (unified ? "" : "/" + controller);
     for (std::size_t end = path.size(); end != std::string::npos;
          end = end > 0 ? path.rfind('/', end - 1) : std::string::npos) {
       if (const Limit limit = read(mount + path.substr(0, end), unified))
@@ -80,4 +77,4 @@ std::int64_t peak_memory() {
   return kilobytes << 10;
 }
 
-}  // namespace limn
+}  // namespace limn::system

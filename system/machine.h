@@ -5,7 +5,7 @@
 #include <string>
 
 /// What the machine, and the process's cgroups and limits, allow. `root` stands for / in tests.
-namespace limn {
+namespace limn::system {
 
 /// The tightest quota of the process's cgroup and those above it, version 1 or 2, in whole CPUs.
 std::optional<int> cgroup_cpus(const std::string& root = "");
@@ -19,4 +19,4 @@ std::int64_t usable_memory();
 /// The most that the process has held in memory so far.
 std::int64_t peak_memory();
 
-}  // namespace limn
+}  // namespace limn::system

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <cerrno>
+#include <string_view>
 #include <system_error>
 #include <utility>
 
-namespace limn::io {
+namespace limn::system {
 
 /// Returns a system call's result, or throws its errno as std::system_error.
 template <class Result>
@@ -15,24 +14,25 @@ Result checked(Result result) {
   return result;
 }
 
+/// Owns an open file's number.
 class Descriptor {
  public:
-  explicit Descriptor(int descriptor = -1) : descriptor_(descriptor) {}
+  explicit Descriptor(int descriptor) : descriptor_(descriptor) {}
   Descriptor(Descriptor&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
   Descriptor& operator=(Descriptor&& other) noexcept {
     std::swap(descriptor_, other.descriptor_);
     return *this;
   }
-  ~Descriptor() {
-    if (descriptor_ >= 0) ::close(descriptor_);
-  }
+  ~Descriptor();
 
   int get() const { return descriptor_; }
   /// Network file systems report a failed write only here.
-  void close() { checked(::close(std::exchange(descriptor_, -1))); }
+  void close();
 
  private:
   int descriptor_;
 };
 
-}  // namespace limn::io
+void write_all(int descriptor, std::string_view bytes);
+
+}  // namespace limn::system

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+namespace limn::system {
+
+std::size_t page_size();
+
+/// Fresh memory straight from the system, in huge pages where it has them. `bytes` is a multiple of page_size().
+/// Throws std::bad_alloc.
+std::byte* map_pages(std::size_t bytes);
+void unmap_pages(std::byte* memory, std::size_t bytes);
+
+/// Makes all threads share one heap, because each further one reserves 64 MB of address space.
+void use_one_heap();
+
+}  // namespace limn::system
