@@ -1,4 +1,6 @@
 find_package(doctest REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
 
 if(LIMN_SANITIZE)  # The sanitizers are there to watch limn; instrumenting the tests too only slows the build.
   add_compile_options(-fno-sanitize=all -U_GLIBCXX_ASSERTIONS -DNDEBUG)
@@ -14,7 +16,7 @@ target_link_libraries(limn_test_headers PRIVATE limn_test_options)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(limn_test_support OBJECT ${support})
-target_link_libraries(limn_test_support PUBLIC limn_core doctest::doctest hwy::hwy)
+target_link_libraries(limn_test_support PUBLIC limn_core doctest::doctest hwy::hwy PkgConfig::lcms ZLIB::ZLIB)
 target_compile_definitions(limn_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS LIMN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(support/main.cpp support/program.cpp PROPERTIES COMPILE_OPTIONS -O0)

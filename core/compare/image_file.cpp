@@ -89,7 +89,8 @@ std::vector<std::string> names_of(const Channels& channels) {
   return names;
 }
 
-ImageFile::ImageFile(const std::filesystem::path& path) : file_(path), channels_(list_channels(file_)) {
+ImageFile::ImageFile(const std::filesystem::path& path)
+    : file_(path, io::open_every_picture(path)), channels_(list_channels(file_)) {
   if (channels_.empty()) throw file_error("{}: the image has no channels", name());
 }
 

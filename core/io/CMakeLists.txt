@@ -5,10 +5,12 @@ find_package(PNG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
+pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
 pkg_check_modules(ocio REQUIRED IMPORTED_TARGET OpenColorIO)
 
 limn_room(core/io USES core/base EXCEPT "/core/io/(oiio|ocio)/"
-  LIBRARIES JPEG::JPEG OpenEXR::OpenEXR PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::deflate PkgConfig::exif TBB::tbb)
+  LIBRARIES JPEG::JPEG OpenEXR::OpenEXR PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::deflate PkgConfig::exif
+    PkgConfig::lcms TBB::tbb)
 target_link_libraries(limn_core_io PUBLIC OpenEXR::OpenEXRCore)
 
 limn_module(oiio SEES core/io SOURCES oiio/*.cpp LIBRARIES OpenImageIO::OpenImageIO Imath::Imath)

@@ -90,6 +90,30 @@ std::string write_exif(const Part& part, bool srgb) {
   return {reinterpret_cast<const char*>(bytes), size};
 }
 
+/// The list is a tag in a TIFF directory (CIPA DC-007), with 16 bytes for each picture.
+int count_listed_pictures(std::string_view marker) {
+  constexpr std::uint64_t list_tag = 0xb002, preview_class = 1;
+  if (!marker.starts_with(std::string_view("MPF\0", 4))) return 0;
+  const std::string_view tiff = marker.substr(4);
+  const auto number = [&](std::uint64_t at, int size) {
+    std::uint64_t value = 0;
+    for (int i = 0; i < size && at + size <= tiff.size(); ++i)
+      value = value << 8 | static_cast<unsigned char>(tiff[at + (tiff[0] == 'M' ? i : size - 1 - i)]);
+    return value;
+  };
+  const std::uint64_t directory = number(4, 4);
+  for (std::uint64_t i = 0; i < number(directory, 2); ++i) {
+    const std::uint64_t field = directory + 2 + 12 * i;
+    if (number(field, 2) != list_tag) continue;
+    const std::uint64_t start = number(field + 8, 4), end = start + number(field + 4, 4);
+    int count = 0;
+    for (std::uint64_t at = start; at < end && at < tiff.size(); at += 16)
+      count += (number(at, 4) >> 16 & 0xff) != preview_class ? 1 : 0;
+    return count;
+  }
+  return 0;
+}
+
 std::string_view exif_in_webp(std::string_view file) {
   constexpr std::size_t file_header = 12, chunk_header = 8;
   for (std::size_t at = file_header; at + chunk_header <= file.size();) {

@@ -17,6 +17,9 @@ void read_exif(std::string_view block, Header& header);
 /// A block, with its prefix, that fits in a JPEG.
 std::string write_exif(const Part& part, bool srgb);
 
+/// The pictures, previews aside, that a JPEG's marker lists in the Multi-Picture Format; 0 if it is no such list.
+int count_listed_pictures(std::string_view marker);
+
 /// The block of a WebP file; empty if it has none.
 std::string_view exif_in_webp(std::string_view file);
 

@@ -7,25 +7,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "core/io/metadata.h"
-
 namespace limn::io {
 namespace {
 
 thread_local std::string first_message;
-
-/// Bytes in each fixed-size type that an attribute holds by pointer.
-const std::map<exr_attribute_type_t, std::size_t> pointed_sizes{
-    {EXR_ATTR_BOX2I, 16},   {EXR_ATTR_BOX2F, 16},  {EXR_ATTR_CHROMATICITIES, 32},
-    {EXR_ATTR_KEYCODE, 28}, {EXR_ATTR_M33F, 36},   {EXR_ATTR_M33D, 72},
-    {EXR_ATTR_M44F, 64},    {EXR_ATTR_M44D, 128},  {EXR_ATTR_V2I, 8},
-    {EXR_ATTR_V2F, 8},      {EXR_ATTR_V2D, 16},    {EXR_ATTR_V3I, 12},
-    {EXR_ATTR_V3F, 12},     {EXR_ATTR_V3D, 24},    {EXR_ATTR_RATIONAL, 8},
-    {EXR_ATTR_TIMECODE, 8}, {EXR_ATTR_TILEDESC, 9}};
-/// And in each that it holds in place.
-const std::map<exr_attribute_type_t, std::size_t> inline_sizes{{EXR_ATTR_DOUBLE, 8}, {EXR_ATTR_FLOAT, 4},
-                                                               {EXR_ATTR_INT, 4},    {EXR_ATTR_COMPRESSION, 1},
-                                                               {EXR_ATTR_ENVMAP, 1}, {EXR_ATTR_LINEORDER, 1}};
 
 const std::set<std::string_view> layout_attributes{
     "channels", "chunkCount", "compression", "dataWindow", "displayWindow", "lineOrder", "name", "tiles", "type"};
@@ -53,33 +38,6 @@ const Compression* find_compression(std::string_view name) {
   return std::ranges::find(compressions, name, &Compression::name);
 }
 
-std::string bytes_of(const void* data, std::size_t size) {
-  return size == 0 ? "" : std::string(static_cast<const char*>(data), size);
-}
-
-Attribute to_attribute(const exr_attribute_t& from) {
-  Attribute to{from.name, from.type_name, {}};
-  if (pointed_sizes.contains(from.type)) {
-    to.bytes = bytes_of(from.rawptr, pointed_sizes.at(from.type));
-  } else if (inline_sizes.contains(from.type)) {
-    to.bytes = bytes_of(&from.d, inline_sizes.at(from.type));
-  } else if (from.type == EXR_ATTR_STRING) {
-    to.bytes = bytes_of(from.string->str, from.string->length);
-  } else if (from.type == EXR_ATTR_STRING_VECTOR) {
-    for (const exr_attr_string_t& item : std::span(from.stringvector->strings, from.stringvector->n_strings)) {
-      to.strings.push_back(bytes_of(item.str, item.length));
-    }
-  } else if (from.type == EXR_ATTR_FLOAT_VECTOR) {
-    to.bytes = bytes_of(from.floatvector->arr, from.floatvector->length * sizeof(float));
-  } else if (from.type == EXR_ATTR_PREVIEW) {
-    const std::uint32_t size[] = {from.preview->width, from.preview->height};
-    to.bytes = bytes_of(size, sizeof size) + bytes_of(from.preview->rgba, std::size_t{4} * size[0] * size[1]);
-  } else if (from.type == EXR_ATTR_OPAQUE) {
-    to.bytes = bytes_of(from.opaque->packed_data, from.opaque->size);
-  }
-  return to;
-}
-
 Box to_box(const exr_attr_box2i_t& window) {
   return {window.min.x, window.min.y, std::min(window.max.x, INT_MAX - 1) + 1, std::min(window.max.y, INT_MAX - 1) + 1};
 }
@@ -99,9 +57,7 @@ Part read_part(exr_const_context_t context, int index) {
   check_exr(exr_get_storage(context, index, &storage));
   part.tiled = storage == EXR_STORAGE_TILED;
   part.deep = storage != EXR_STORAGE_SCANLINE && !part.tiled;
-  exr_compression_t compression{};
-  check_exr(exr_get_compression(context, index, &compression));
-  part.compression = compression_of(compression);
+  part.compression = "zip";  // The library's choice for a header that names none.
 
   const exr_attr_chlist_t* channels = nullptr;
   check_exr(exr_get_channels(context, index, &channels));
@@ -112,39 +68,45 @@ Part read_part(exr_const_context_t context, int index) {
     part.channels.push_back({entry.name.str, type, entry.p_linear != 0});
     part.subsampled = part.subsampled || entry.x_sampling != 1 || entry.y_sampling != 1;
   }
-  std::int32_t count = 0;
-  check_exr(exr_get_attribute_count(context, index, &count));
-  for (int i = 0; i < count; ++i) {
-    const exr_attribute_t* stored = nullptr;
-    check_exr(exr_get_attribute_by_index(context, index, EXR_ATTR_LIST_SORTED_ORDER, i, &stored));
-    Attribute attribute = to_attribute(*stored);
-    if (attribute.name == "name") part.name = attribute.bytes;
-    if (attribute.name == "tiles") part.stray_tiles = storage == EXR_STORAGE_SCANLINE;
-    if (!layout_attributes.contains(attribute.name)) part.attributes.push_back(std::move(attribute));
-  }
   return part;
 }
 
-/// The library silently drops a `version` other than 1, and takes a compression that it does not know for ZIP. This
-/// looks for those two in the header at `offset`, and returns where the next one starts.
-std::uint64_t restore_dropped_attributes(const InputFile& file, std::uint64_t offset, Part& part) {
+/// Each is a size and then that many bytes.
+std::vector<std::string> split_strings(std::string_view bytes) {
+  std::vector<std::string> strings;
+  for (std::uint32_t size = 0; bytes.size() >= sizeof size; bytes.remove_prefix(sizeof size + strings.back().size())) {
+    std::memcpy(&size, bytes.data(), sizeof size);
+    strings.emplace_back(bytes.substr(sizeof size, size));
+  }
+  return strings;
+}
+
+/// Takes the attributes of the header at `offset` as they are stored, and returns where the next header starts. The
+/// library has checked them, but what it gives varies: it drops a `version` other than 1, takes a compression that it
+/// does not know for ZIP, and unpacks more types with each release.
+std::uint64_t read_attributes(const InputFile& file, std::uint64_t offset, Part& part) {
   const auto next_text = [&] {
     char text[257]{};
     file.read_at(text, sizeof text - 1, offset);
     offset += std::strlen(text) + 1;
     return std::string(text);
   };
+  std::map<std::string, Attribute> by_name;
   for (std::string name = next_text(); !name.empty(); name = next_text()) {
-    const std::string type = next_text();
+    Attribute attribute{name, next_text(), {}};
     std::uint32_t size = 0;
     offset += file.read_at(&size, sizeof size, offset);
-    if ((name == "compression" || name == "version") && size <= file.size()) {
-      std::string bytes(size, '\0');
-      file.read_at(bytes.data(), size, offset);
-      if (name == "compression") part.compression = compression_of(static_cast<unsigned char>(bytes[0]));
-      if (name == "version") set_attribute(part, {name, type, bytes});
-    }
-    offset += size;
+    if (offset + size > file.size()) throw std::runtime_error("its header is damaged");
+    attribute.bytes.resize(size);
+    offset += file.read_at(attribute.bytes.data(), size, offset);
+    if (attribute.type == "stringvector") attribute.strings = split_strings(std::exchange(attribute.bytes, {}));
+    by_name.emplace(name, std::move(attribute));
+  }
+  for (auto& [name, attribute] : by_name) {
+    if (name == "compression") part.compression = compression_of(static_cast<unsigned char>(attribute.bytes[0]));
+    if (name == "name") part.name = attribute.bytes;
+    if (name == "tiles") part.stray_tiles = !part.tiled && !part.deep;
+    if (!layout_attributes.contains(name)) part.attributes.push_back(std::move(attribute));
   }
   return offset;
 }
@@ -205,7 +167,7 @@ std::vector<Part> read_exr_parts(exr_const_context_t context, const InputFile& f
   std::uint64_t offset = 8;  // After the magic number and the version.
   for (int index = 0; index < count; ++index) {
     parts.push_back(read_part(context, index));
-    offset = restore_dropped_attributes(file, offset, parts.back());
+    offset = read_attributes(file, offset, parts.back());
   }
   // Each part's table of chunks follows the one before, so a miscount spoils them all.
   const bool any_stray = std::ranges::any_of(parts, &Part::stray_tiles);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/exr_library.h"
+#include "core/io/file_ends.h"
 #include "kernels/image/parallel.h"
 
 namespace limn::io {
@@ -17,6 +18,20 @@ std::string why_undecodable(const std::string& compression) {
                                ? "its compression, HTJ2K, needs a limn built with OpenEXR 3.4"
                                : "its compression is newer than limn";
   return what + "; render it as ZIP, or convert it with a newer OpenImageIO: oiiotool -a IN --compression zip -o OUT";
+}
+
+std::runtime_error cut_short(int y) {
+  return std::runtime_error("the pixels from row " + std::to_string(y) +
+                            " are missing; the file is cut short or still being written");
+}
+
+/// `found` is the library's answer on looking for the chunk at row y.
+void check_found(exr_result_t found, int y) {
+  try {
+    check_exr(found);
+  } catch (const std::runtime_error&) {
+    throw cut_short(y);
+  }
 }
 
 }  // namespace
@@ -39,18 +54,10 @@ ExrReader::ExrReader(const InputFile& file) : file_(file) {
 }
 
 void ExrReader::fetch(exr_result_t found, const exr_chunk_info_t& chunk, int y, std::string& bytes) const {
-  const auto cut_short = [y] {
-    return std::runtime_error("the pixels from row " + std::to_string(y) +
-                              " are missing; the file is cut short or still being written");
-  };
-  try {
-    check_exr(found);
-  } catch (const std::runtime_error&) {
-    throw cut_short();
-  }
-  if (chunk.packed_size > file_.size()) throw cut_short();
+  check_found(found, y);
+  if (chunk.packed_size > file_.size()) throw cut_short(y);
   bytes.resize(chunk.packed_size);
-  if (file_.read_at(bytes.data(), bytes.size(), chunk.data_offset) != bytes.size()) throw cut_short();
+  if (file_.read_at(bytes.data(), bytes.size(), chunk.data_offset) != bytes.size()) throw cut_short(y);
 }
 
 int ExrReader::read_stored_chunk(int part, int y, std::string& bytes) const {
@@ -59,11 +66,32 @@ int ExrReader::read_stored_chunk(int part, int y, std::string& bytes) const {
   return y + chunk.height;
 }
 
+/// PIZ has no checksum. A chunk that is stored raw, because it would not shrink, may well end in zeros.
+bool ExrReader::has_unfinished_chunk(int part) const {
+  const Part& layout = header_.parts[part];
+  if (layout.stray_tiles || !has_zeros_before(file_, file_.size())) return false;
+  std::uint32_t width = layout.data.width(), height = exr_chunk_rows(layout.compression);
+  if (layout.tiled) check_exr(exr_get_tile_descriptor(context_.get(), part, &width, &height, nullptr, nullptr));
+  for (int down = 0; std::int64_t{down} * std::max(height, 1U) < layout.data.height(); ++down) {
+    for (int across = 0; std::int64_t{across} * std::max(width, 1U) < layout.data.width(); ++across) {
+      exr_chunk_info_t chunk{};
+      const int y = layout.data.y0 + down * static_cast<int>(height);
+      check_found(layout.tiled ? exr_read_tile_chunk_info(context_.get(), part, across, down, 0, 0, &chunk)
+                               : exr_read_scanline_chunk_info(context_.get(), part, y, &chunk),
+                  y);
+      const bool is_raw = chunk.packed_size == chunk.unpacked_size;
+      if (!is_raw && has_zeros_before(file_, chunk.data_offset + chunk.packed_size)) return true;
+    }
+  }
+  return false;
+}
+
 void ExrReader::read(int part, std::span<const int> channels, const RowSink& sink) {
   const Part& layout = header_.parts.at(part);
   for (const Part& any : header_.parts) {  // Even the other parts' chunks cannot be found.
     if (!can_decode_exr(any.compression)) throw std::runtime_error(why_undecodable(any.compression));
   }
+  if (layout.compression == "piz" && has_unfinished_chunk(part)) throw std::runtime_error(unfinished);
   if (!has_plain_chunks(layout)) return read_with_library(file_, part, layout, channels, sink);
   if (layout.tiled) return read_tiles(part, channels, sink);
   read_scanlines(part, channels, sink);

@@ -19,6 +19,7 @@ class ExrReader final : public ImageReader {
   int read_stored_chunk(int part, int y, std::string& bytes) const;
 
  private:
+  bool has_unfinished_chunk(int part) const;
   void read_scanlines(int part, std::span<const int> channels, const RowSink& sink) const;
   void read_tiles(int part, std::span<const int> channels, const RowSink& sink) const;
   /// `found` is the library's answer on looking for the chunk.

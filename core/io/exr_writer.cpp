@@ -2,6 +2,8 @@
 // library refuses or changes some that other programs write.
 #include "core/io/exr_writer.h"
 
+#include <array>
+#include <atomic>
 #include <map>
 
 #include "core/io/codecs.h"
@@ -9,6 +11,7 @@
 #include "core/io/exr_reader.h"
 #include "core/io/metadata.h"
 #include "kernels/image/parallel.h"
+#include "kernels/image/rows.h"
 
 namespace limn::io {
 namespace {
@@ -19,6 +22,53 @@ struct StoredPart {
   Part layout;
   std::vector<std::string> chunks;
 };
+
+/// DWA is lossy in the channels that it takes for colour, by the end of their names.
+std::vector<int> lossy_dwa_channels(const Part& layout) {
+  std::vector<int> lossy;
+  for (int c = 0; c < std::ssize(layout.channels); ++c) {
+    const Channel& channel = layout.channels[c];
+    const std::string suffix = channel.name.substr(channel.name.rfind('.') + 1);
+    const bool is_color = std::ranges::count(std::array{"R", "G", "B", "Y", "RY", "BY"}, suffix) > 0;
+    if (is_color && channel.type != SampleType::uint32) lossy.push_back(c);
+  }
+  return lossy;
+}
+
+/// DWA works in half floats, where its ripples can carry a bright value past the largest, to infinity. How far they go
+/// depends on the level and the picture. So a chunk that is bright enough to be in danger is decoded again, and its
+/// brightest values are lowered, a step at a time, until they stay finite.
+void keep_dwa_finite(const OutputPart& part, int top, int bottom, int level, std::string& chunk) {
+  constexpr float safe = 1000, step = 0.85f;
+  const int width = part.layout.data.width();
+  const std::vector<int> lossy = lossy_dwa_channels(part.layout);
+  std::vector<float> row(width);
+  float ceiling = 0;
+  for (const int c : lossy) {
+    for (int y = top; y < bottom; ++y) {
+      for (const float value : std::span(part.row(c, y, row.data()), width))
+        ceiling = std::max(ceiling, std::abs(value));
+    }
+  }
+  const auto clamped_row = [&](int c, int y, float* scratch) -> const float* {
+    const float* values = part.row(c, y, scratch);
+    if (std::ranges::count(lossy, c) == 0) return values;
+    std::transform(values, values + width, scratch, [&](float value) { return std::clamp(value, -ceiling, ceiling); });
+    return scratch;
+  };
+  for (ceiling = std::min(ceiling, largest_half); ceiling > safe; ceiling *= step) {
+    const InputFile file = InputFile::in_memory(encode_with_library({part.layout, clamped_row}, top, bottom, level));
+    ExrReader reader(file);
+    reader.read_stored_chunk(0, top, chunk);
+    std::atomic<bool> is_finite = true;
+    reader.read(0, lossy_dwa_channels(reader.header().parts[0]), [&](int, std::span<const float* const> rows) {
+      for (const float* values : rows) {
+        if (!kernels::all_finite(values, width)) is_finite = false;
+      }
+    });
+    if (is_finite) return;
+  }
+}
 
 StoredPart compress(const OutputPart& part, const Encoding& encoding) {
   const Box& data = part.layout.data;
@@ -34,12 +84,16 @@ StoredPart compress(const OutputPart& part, const Encoding& encoding) {
     return stored;
   }
   constexpr int usual_dwa_level = 45, rows_worth_a_codec = 256;
+  const int level = compression_level(encoding, usual_dwa_level);
+  const auto top_of = [&](int chunk) { return std::min(data.y1, data.y0 + chunk * rows); };
   kernels::parallel_ranges(0, count, rows_worth_a_codec / rows, [&](int first, int last) {
-    const InputFile file =
-        InputFile::in_memory(encode_with_library(part, data.y0 + first * rows, std::min(data.y1, data.y0 + last * rows),
-                                                 compression_level(encoding, usual_dwa_level)));
+    const InputFile file = InputFile::in_memory(encode_with_library(part, top_of(first), top_of(last), level));
     const ExrReader reader(file);
-    for (int i = first; i < last; ++i) reader.read_stored_chunk(0, data.y0 + i * rows, stored.chunks[i]);
+    for (int i = first; i < last; ++i) {
+      reader.read_stored_chunk(0, top_of(i), stored.chunks[i]);
+      if (part.layout.compression.starts_with("dwa"))
+        keep_dwa_finite(part, top_of(i), top_of(i + 1), level, stored.chunks[i]);
+    }
   });
   return stored;
 }

@@ -1,6 +1,7 @@
 #include "core/io/formats.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -13,7 +14,9 @@ namespace {
 
 bool has(const auto& items, const auto& item) { return std::find(items.begin(), items.end(), item) != items.end(); }
 
-std::unique_ptr<ImageReader> open_exr(const InputFile& file) { return std::make_unique<ExrReader>(file); }
+std::unique_ptr<ImageReader> open_exr(const InputFile& file, int /*picture*/) {
+  return std::make_unique<ExrReader>(file);
+}
 
 const std::vector<Format>& formats() {
   using enum SampleType;
@@ -92,7 +95,7 @@ Format format_of(const InputFile& file) {
   }
   std::string extension = lower_case(file.path().extension().string()).erase(0, 1);
   // Raw photographs start as TIFF does, so an extension outranks this.
-  if (extension.empty() && (start == "II*\0"sv || start == "MM\0*"sv)) extension = "tiff";
+  if (extension.empty() && has(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, start)) extension = "tiff";
   const auto found =
       std::ranges::find_if(formats(), [&](const Format& format) { return has(format.extensions, extension); });
   if (extension.empty() || (found != formats().end() && !found->signature.empty()))

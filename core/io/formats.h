@@ -24,7 +24,7 @@ struct Format {
   std::vector<std::string> extensions;
   Alpha alpha = Alpha::as_marked;
   std::string signature{};  ///< What every file starts with, if no other format's files do.
-  std::unique_ptr<ImageReader> (*open)(const InputFile&) = nullptr;
+  std::unique_ptr<ImageReader> (*open)(const InputFile&, int picture) = nullptr;
   std::optional<std::string> (*encode)(const Encoding&, std::span<const OutputPart>) = nullptr;
   std::vector<SampleType> types{};  ///< That limn writes; none if it only reads the format.
   std::vector<std::string> compressions{};

@@ -18,8 +18,8 @@ class GeneralRoute {
   using Contents = std::function<std::shared_ptr<const std::string>()>;
 
   virtual ~GeneralRoute() = default;
-  /// `format` is a format's name or extension.
-  virtual std::unique_ptr<ImageReader> open(const std::string& path, const std::string& format,
+  /// `format` is a format's name or extension. `picture` is 0, or one of ImageReader::other_pictures.
+  virtual std::unique_ptr<ImageReader> open(const std::string& path, const std::string& format, int picture,
                                             const Contents& contents) const = 0;
   virtual std::string encode(const Encoding& encoding, const OutputPart& part) const = 0;
   virtual MetadataBlocks jpeg_metadata(const Part& part, bool srgb) const = 0;

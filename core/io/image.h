@@ -73,7 +73,7 @@ struct Header {
   std::string format;  ///< "exr", "png", "tiff", "jpeg", or another of OpenImageIO's names.
   std::vector<Part> parts;
   bool straight_alpha = false;
-  bool tagged_linear = false;  ///< An integer file that says that it is not display-encoded.
+  bool tagged_linear = false;  ///< By OpenImageIO's label. color_tags.h weighs it against the other tags.
   bool paletted = false;       ///< The channels hold a palette's colours; see ImageReader::read_palette_indices.
   bool more_metadata = false;  ///< From a format's own reader: the file has some that only the general route reads.
   int signed_top = 0;          ///< If its floats were signed 8- or 16-bit integers, the one that became 1.
@@ -92,6 +92,9 @@ class ImageReader {
   virtual void read_palette_indices(int /*part*/, const RowSink& /*sink*/) {
     throw std::logic_error("the image has no palette");
   }
+  /// The numbers of the file's further pages or frames. Thumbnails and mip levels do not count. Throws if there are
+  /// some that cannot be read.
+  virtual std::vector<int> other_pictures() { return {}; }
 };
 
 struct OutputPart {

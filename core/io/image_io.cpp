@@ -5,8 +5,9 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/io/codecs.h"
+#include "core/io/color_tags.h"
 #include "core/io/exif.h"
-#include "core/io/file_ends.h"
 #include "core/io/formats.h"
 #include "core/io/general_route.h"
 #include "core/io/metadata.h"
@@ -30,17 +31,17 @@ auto naming_file(const std::string& file, auto action) {
 /// Picks the route, and does what is the same on each: the limits, the alpha rule and the orientation.
 class RoutingReader final : public ImageReader {
  public:
-  RoutingReader(const std::filesystem::path& path, Route route)
-      : name_(display_name(path)), file_(path), format_(format_of(file_)) {
-    if (lacks_end_marker(file_, format_.name)) throw std::runtime_error(unfinished);
-    if (route == Route::fastest && format_.open != nullptr) decoder_ = format_.open(file_);
-    if (!decoder_) decoder_ = open_general();
+  RoutingReader(std::shared_ptr<const InputFile> file, Route route, int picture)
+      : name_(display_name(file->path())), file_(std::move(file)), picture_(picture), format_(format_of(*file_)) {
+    if (route == Route::fastest && format_.open != nullptr) decoder_ = format_.open(*file_, picture);
+    const bool is_general = !decoder_;
+    if (is_general) decoder_ = open_general();
     header_ = decoder_->header();
     check_limits();
     if (format_.alpha != Alpha::as_marked) header_.straight_alpha = format_.alpha == Alpha::straight;
-    // OpenImageIO 2.4 does not look.
-    if (format_.name == "webp" && header_.parts[0].find(orientation_name) == nullptr)
-      read_exif(exif_in_webp(*file_.contents()), header_);
+    // OpenImageIO lets XMP outrank the real orientation, and in WebP does not look for that at all.
+    if (is_general && format_.name == "tiff") amend_general_tiff(*file_, picture, header_);
+    if (format_.name == "webp") read_exif(exif_in_webp(*file_->contents()), header_);
     if (std::exchange(header_.more_metadata, false)) add_general_metadata();
     if (format_.name != "exr") header_.parts[0] = upright_.emplace(header_.parts[0]).part();
   }
@@ -63,9 +64,14 @@ class RoutingReader final : public ImageReader {
     decode(1, sink, [&](const RowSink& stored) { decoder_->read_palette_indices(part, stored); });
   }
 
+  std::vector<int> other_pictures() override {
+    return naming_file(name_, [&] { return decoder_->other_pictures(); });
+  }
+
  private:
   std::unique_ptr<ImageReader> open_general() const {
-    return general_route().open(file_.path(), format_.extensions.front(), [this] { return file_.contents(); });
+    return general_route().open(file_->path(), format_.extensions.front(), picture_,
+                                [this] { return file_->contents(); });
   }
 
   void check_limits() const {
@@ -79,29 +85,53 @@ class RoutingReader final : public ImageReader {
       throw file_error("{}: {} channels are past the limit of {}", name_, channels, limits::channels);
   }
 
-  /// What is known of the pixels' shape outranks copies of it in XMP, which editors leave stale.
+  /// What is known of the pixels' shape and colour outranks copies of it in XMP, which editors leave stale.
   void add_general_metadata() {
     Part merged = open_general()->header().parts.at(0);
-    for (const char* name : {orientation_name, pixel_aspect_name}) {
-      if (const Attribute* known = header_.parts[0].find(name)) set_attribute(merged, *known);
+    for (const Attribute& known : header_.parts[0].attributes) {
+      if (known.name == orientation_name || known.name == pixel_aspect_name || is_color_tag(known))
+        set_attribute(merged, known);
     }
     header_.parts[0].attributes = std::move(merged.attributes);
   }
 
   void decode(std::size_t count, const RowSink& sink, const std::function<void(const RowSink&)>& from_decoder) const {
     naming_file(name_, [&] {
-      if (ends_in_filler(file_, header_)) throw std::runtime_error(unfinished);
       if (upright_) return upright_->read(count, from_decoder, sink);
       from_decoder(sink);
     });
   }
 
   std::string name_;
-  InputFile file_;
+  std::shared_ptr<const InputFile> file_;
+  int picture_;
   Format format_;
   std::unique_ptr<ImageReader> decoder_;
   Header header_;
   std::optional<Upright> upright_;
+};
+
+/// Shows pictures of one part each as the parts of one.
+class Pages final : public ImageReader {
+ public:
+  void add(std::unique_ptr<ImageReader> page) {
+    if (pages_.empty()) {
+      header_ = page->header();
+      header_.parts.clear();
+    }
+    header_.parts.push_back(page->header().parts[0]);
+    header_.parts.back().name = fmt::format("page{}", header_.parts.size());
+    pages_.push_back(std::move(page));
+  }
+
+  const Header& header() const override { return header_; }
+  void read(int part, std::span<const int> channels, const RowSink& sink) override {
+    pages_.at(part)->read(0, channels, sink);
+  }
+
+ private:
+  Header header_;
+  std::vector<std::unique_ptr<ImageReader>> pages_;
 };
 
 }  // namespace
@@ -109,7 +139,25 @@ class RoutingReader final : public ImageReader {
 std::string display_name(const std::filesystem::path& path) { return path == "-" ? "standard input" : path.string(); }
 
 std::unique_ptr<ImageReader> open_image(const std::filesystem::path& path, Route route) {
-  return naming_file(display_name(path), [&] { return std::make_unique<RoutingReader>(path, route); });
+  return naming_file(display_name(path),
+                     [&] { return std::make_unique<RoutingReader>(std::make_shared<InputFile>(path), route, 0); });
+}
+
+std::unique_ptr<ImageReader> open_every_picture(const std::filesystem::path& path, Route route) {
+  return naming_file(display_name(path), [&]() -> std::unique_ptr<ImageReader> {
+    const auto file = std::make_shared<InputFile>(path);
+    auto first = std::make_unique<RoutingReader>(file, route, 0);
+    const std::vector<int> others = first->other_pictures();
+    if (others.empty()) return first;
+    if ((others.size() + 1) * first->header().parts[0].channels.size() > limits::channels) {
+      throw file_error("{}: its pictures together are past the limit of {} channels", display_name(path),
+                       limits::channels);
+    }
+    auto pages = std::make_unique<Pages>();
+    pages->add(std::move(first));
+    for (const int picture : others) pages->add(std::make_unique<RoutingReader>(file, route, picture));
+    return pages;
+  });
 }
 
 void check_size(const Box& box, const std::string& file) {

@@ -20,6 +20,8 @@ std::string display_name(const std::filesystem::path& path);
 /// and so is a size past the limits. Deep and subsampled parts are listed, but refuse to be read. Any
 /// format but EXR is turned upright, if its metadata says how.
 std::unique_ptr<ImageReader> open_image(const std::filesystem::path& path, Route route = Route::fastest);
+/// That reads the first of a file's pages or frames. This gives each of several as a part: page1, page2 and so on.
+std::unique_ptr<ImageReader> open_every_picture(const std::filesystem::path& path, Route route = Route::fastest);
 
 /// Throws a file Error, naming `file`, if the box is past the limits.
 void check_size(const Box& box, const std::string& file);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <string_view>
 
@@ -10,7 +11,16 @@
 namespace limn::io {
 
 inline constexpr const char *pixel_aspect_name = "pixelAspectRatio", *orientation_name = "Orientation",
-                            *profile_name = "ICCProfile";
+                            *profile_name = "ICCProfile", *aces_flag_name = "acesImageContainerFlag";
+/// The type of an attribute that is a whole chunk of a PNG, under the chunk's name.
+inline constexpr const char* png_chunk_type = "png";
+
+/// Whether OpenImageIO's name for a colour space is a linear one: "Linear" up to version 2.4, and since then such as
+/// "lin_srgb".
+inline bool names_linear_space(std::string name) {
+  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return name == "linear" || name == "scene_linear" || name.starts_with("lin_");
+}
 
 /// Two names for one thing.
 struct Synonym {

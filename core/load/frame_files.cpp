@@ -23,8 +23,8 @@ Plane nearest_bits(const Plane& plane, const kernels::Mapping& mapping, const Bo
 
 }  // namespace
 
-PassFile::PassFile(const std::filesystem::path& file)
-    : path(file), name(io::display_name(file)), reader(io::open_image(file)), catalog(reader->header()) {
+PassFile::PassFile(const std::filesystem::path& file, std::unique_ptr<io::ImageReader> opened)
+    : path(file), name(io::display_name(file)), reader(std::move(opened)), catalog(reader->header()) {
   const auto& parts = header().parts;
   if (std::all_of(parts.begin(), parts.end(), [](const io::Part& part) { return part.deep || part.subsampled; })) {
     reader->read(0, {}, {});  // Refuses by name, before a missing pass can hide the cause.

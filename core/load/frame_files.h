@@ -21,7 +21,8 @@ struct PassFile {
   std::unique_ptr<io::ImageReader> reader;
   Catalog catalog;
 
-  explicit PassFile(const std::filesystem::path& file);
+  explicit PassFile(const std::filesystem::path& file) : PassFile(file, io::open_image(file)) {}
+  PassFile(const std::filesystem::path& file, std::unique_ptr<io::ImageReader> opened);
   const io::Header& header() const { return reader->header(); }
   /// From that part or, since many writers keep metadata there alone, from the first. Any letter case.
   const io::Attribute* attribute(int part, std::string_view wanted) const;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/base/text.h"
+#include "core/io/color_tags.h"
 #include "kernels/color/color.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
@@ -27,8 +28,8 @@ void copy_values(const Located& pass, const PassRow& row, int channel, float uin
 }  // namespace
 
 bool holds_linear_color(const Located& pass) {
-  return (pass.type() != io::SampleType::uint8 && pass.type() != io::SampleType::uint16) ||
-         pass.file->header().tagged_linear;
+  return io::read_color_tag(pass.file->header(), pass.part, pass.type(), pass.channels.size() < 3, pass.file->name)
+      .space.is_linear();
 }
 
 void Pictures::queue_color(const Located& pass, kernels::Rgba& color, std::function<void()> finish) {

@@ -34,6 +34,7 @@ void drop_false_color_tags(io::Part& layout, const io::Encoding& encoding, bool 
   const bool is_aces_container =  // SMPTE ST 2065-4.
       is_exr && same_encoding && encoding.compression == "none" && std::ranges::all_of(layout.channels, is_half);
   std::erase_if(layout.attributes, [&](const io::Attribute& attribute) {
+    if (attribute.type == "png") return true;
     if (attribute.type == "icc") return is_exr || !same_encoding || !is_rgb_profile(attribute);
     if (attribute.name == "acesImageContainerFlag") return !is_aces_container;
     return attribute.name == "colorInteropID" && !same_encoding;

@@ -36,6 +36,21 @@ void decode_srgb(float* row, int count) {
       row, count, [](auto d, auto v) { return from_srgb(d, v); }, row);
 }
 
+void raise_to_power(float* row, float exponent, int count) {
+  const auto curve = [=](auto d, auto v) { return hn::CopySign(power(d, hn::Abs(v), hn::Set(d, exponent)), v); };
+  map_row(row, count, curve, row);
+}
+
+void mix_channels(const std::array<float, 9>& matrix, const std::array<float*, 3>& rgb, int count) {
+  for_each_vector(count, [=](auto d, int x) {
+    const auto r = hn::LoadU(d, rgb[0] + x), g = hn::LoadU(d, rgb[1] + x), b = hn::LoadU(d, rgb[2] + x);
+    for (int c = 0; c < 3; ++c) {
+      const auto weight = [&](int i) { return hn::Set(d, matrix[3 * c + i]); };
+      hn::StoreU(r * weight(0) + g * weight(1) + b * weight(2), d, rgb[c] + x);
+    }
+  });
+}
+
 void convert_premultiplied(const RgbaRow& pixels, bool to_linear, int count) {
   for_each_vector(count, [=](auto d, int x) {
     const auto load = [&](int c) { return hn::LoadU(d, pixels[c] + x); };
@@ -87,6 +102,16 @@ void encode_srgb(float* row, int count) { HWY_DYNAMIC_DISPATCH(encode_srgb)(row,
 
 HWY_EXPORT(decode_srgb);
 void decode_srgb(float* row, int count) { HWY_DYNAMIC_DISPATCH(decode_srgb)(row, count); }
+
+HWY_EXPORT(raise_to_power);
+void raise_to_power(float* row, float exponent, int count) {
+  HWY_DYNAMIC_DISPATCH(raise_to_power)(row, exponent, count);
+}
+
+HWY_EXPORT(mix_channels);
+void mix_channels(const std::array<float, 9>& matrix, const std::array<float*, 3>& rgb, int count) {
+  HWY_DYNAMIC_DISPATCH(mix_channels)(matrix, rgb, count);
+}
 
 HWY_EXPORT(convert_premultiplied);
 void convert_premultiplied(const RgbaRow& pixels, bool to_linear, int count) {

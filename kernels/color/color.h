@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "kernels/image/plane.h"
@@ -9,6 +10,12 @@ namespace limn::kernels {
 /// The sRGB curve and its inverse, in place. Both carry on above 1, and are linear below 0.
 void encode_srgb(float* row, int count);
 void decode_srgb(float* row, int count);
+
+/// A plain gamma curve, in place. A negative value keeps its sign.
+void raise_to_power(float* row, float exponent, int count);
+
+/// Multiplies each pixel by a matrix, which is given by rows.
+void mix_channels(const std::array<float, 9>& matrix, const std::array<float*, 3>& rgb, int count);
 
 /// Takes premultiplied colour from sRGB to linear, or back. The curve applies to the straight colour.
 void convert_premultiplied(const RgbaRow& pixels, bool to_linear, int count);

@@ -68,7 +68,7 @@ TEST_CASE("a report's pictures keep to a budget, which goes to the worst pairs")
   for (const std::string& name : work.list("a"))
     results.push_back(compare::compare_pair({name, work / "a" / name, work / "b" / name}, {}, warnings).result);
   const std::string html =
-      compare::html_report("", results, {}, {}, {.lossless_bytes = 1, .pairs = 2, .reduced_side = 20});
+      compare::html_report_data("", results, {}, {}, {.lossless_bytes = 1, .pairs = 2, .reduced_side = 20});
   const std::size_t data = html.find(R"({"title":)");
   const Json pairs = Json::parse(html.substr(data, html.find("</script>", data) - data))["pairs"];
   CHECK(pairs[3]["pictures"]["reduction"] == 1);

@@ -39,8 +39,9 @@ float distance_from_sample(const Image& image) {
 
 std::map<std::string, std::string> metadata_of(const Image& image) {
   std::map<std::string, std::string> all;
-  for (const io::Attribute& attribute : image.layout.attributes)
-    all[attribute.name] = attribute.type + ":" + attribute.bytes;
+  for (const io::Attribute& attribute : image.layout.attributes) {
+    if (attribute.type != io::png_chunk_type) all[attribute.name] = attribute.type + ":" + attribute.bytes;
+  }
   return all;
 }
 
@@ -183,7 +184,7 @@ TEST_CASE("metadata that a format cannot hold does not cost the picture") {
 TEST_CASE("other programs' files read the same by both routes") {
   for (const char* name : {"soft.png", "palette4.png", "palette8.png", "interlaced.png", "one-bit.png", "offset.png",
                            "catalogued.png", "turned.png", "offset.tif", "planar.tif", "tiled.tif", "turned.tif",
-                           "progressive.jpg", "inks.jpg", "camera.jpg", "turned.jpg"}) {
+                           "turned-jpeg.tif", "progressive.jpg", "inks.jpg", "camera.jpg", "turned.jpg"}) {
     INFO(std::string(name));
     read_by_both_routes(sample(name));
   }
@@ -200,11 +201,12 @@ TEST_CASE("however the picture is stored, it reads as it looks") {
     CHECK(distance_from_sample(image) < 0.01);
     CHECK(io::open_image(sample(name))->header().straight_alpha);
   }
-  for (const char* name : {"turned.png", "turned.jpg", "turned.tif", "turned.webp", "padded.bmp", "palette8.tif"}) {
+  for (const char* name :
+       {"turned.png", "turned.jpg", "turned.tif", "turned-jpeg.tif", "turned.webp", "padded.bmp", "palette8.tif"}) {
     INFO(std::string(name));
     const Image image = load(sample(name));
     CHECK(image.channels.size() == 3);
-    CHECK(distance_from_sample(image) < (std::string(name).ends_with("jpg") ? 4 : 0.01));
+    CHECK(distance_from_sample(image) < (std::string(name).find("jp") != std::string::npos ? 4 : 0.01));
     CHECK(image.layout.find("Orientation") == nullptr);
   }
   const bool straight = io::open_image(sample("soft.webp"))->header().straight_alpha;
@@ -258,8 +260,9 @@ TEST_CASE("a damaged file fails by name, or reads; it never ends the process") {
   int refused = 0;
   const TestPart part{{0, 0, 3, 3}, {{"Y", noise(1)}}, "one", {io::number_attribute("version", 1)}};
   save(work / "whole.exr", {part, {part.data, part.channels, "two"}}, "rle");
-  for (const std::string name : {"interlaced.png", "turned.png", "turned.jpg", "progressive.jpg", "tiled.tif",
-                                 "planar.tif", "palette4.tif", "turned.webp", "whole.exr"}) {
+  for (const std::string name :
+       {"interlaced.png", "turned.png", "turned.jpg", "progressive.jpg", "tiled.tif", "planar.tif", "palette4.tif",
+        "turned.webp", "frames.jpg", "turned-jpeg.tif", "whole.exr"}) {
     const std::string whole = work.read(name.ends_with("exr") ? name : sample(name));
     for (int trial = 0; trial < 25; ++trial) {
       std::string bytes = whole;
@@ -268,6 +271,7 @@ TEST_CASE("a damaged file fails by name, or reads; it never ends the process") {
       try {
         const auto reader = io::open_image(work / name);
         if (reader->header().parts[0].data.area() < 100000) load(work / name);
+        reader->other_pictures();
       } catch (const Error& error) {
         CHECK(std::string(error.what()).find(name) != std::string::npos);
         ++refused;

@@ -146,6 +146,8 @@ TEST_CASE("HTJ2K is named where the library lacks it" * doctest::skip(io::can_de
 TEST_CASE("attributes of every type survive, even unknown ones") {
   const Workspace work;
   const std::vector<io::Attribute> attributes{{"custom", "studio_type", std::string("a\0b", 3)},
+                                              {"bytes", "bytes", std::string("\0\0\0\0abc", 7)},
+                                              {"deepImageState", "deepImageState", "\2"},
                                               {"double", "double", std::string(8, '\x11')},
                                               text_attribute("empty", ""),
                                               {"emptyCustom", "studio_type", ""},

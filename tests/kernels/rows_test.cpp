@@ -142,6 +142,13 @@ TEST_CASE("sRGB and alpha") {
   check_row_twin(
       1, -0.1f, 1.2f, [](const Rows&, float* out, int n) { decode_srgb(out, n); },
       [](const Values& v) { return linear(v[0]); }, 2e-6f);
+  check_row_twin(
+      1, -0.5f, 1.2f, [](const Rows&, float* out, int n) { raise_to_power(out, 1.8f, n); },
+      [](const Values& v) { return std::copysign(std::pow(std::abs(v[0]), 1.8), v[0]); }, 2e-6f);
+  const auto mixed = [](const RgbaRow& pixels, const Rows&, int n) {
+    mix_channels({1, 2, 3, 0.5f, -0.25f, 0.75f, 0, 0, 1}, {pixels[0], pixels[1], pixels[2]}, n);
+  };
+  check_row_twin(4, -1, 1, on_rgba(1, mixed), [](const Values& v) { return 0.5 * v[0] - 0.25 * v[1] + 0.75 * v[2]; });
   check_row_twin(4, 0.01f, 1,
                  on_rgba(1, [](const RgbaRow& pixels, const Rows&, int n) { convert_premultiplied(pixels, true, n); }),
                  [](const Values& v) {

@@ -4,6 +4,9 @@
 
 #include <jpeglib.h>
 
+#include <jerror.h>
+
+#include "core/io/file_ends.h"
 #include "core/io/long_jump.h"
 
 /// What the JPEG reader and writer share of libjpeg.
@@ -22,7 +25,7 @@ struct Errors : jpeg_error_mgr {
     error_exit = [](j_common_ptr codec) {
       char message[JMSG_LENGTH_MAX];
       codec->err->format_message(codec, message);
-      static_cast<Errors*>(codec->err)->jump.fail(message);
+      static_cast<Errors*>(codec->err)->jump.fail(codec->err->msg_code == JWRN_JPEG_EOF ? unfinished : message);
     };
     emit_message = [](j_common_ptr codec, int level) {
       if (level < 0) codec->err->error_exit(codec);

@@ -2,9 +2,11 @@
 
 #include "core/io/codecs.h"
 #include "core/io/exif.h"
+#include "core/io/icc.h"
 #include "core/io/interleaved.h"
 #include "core/io/jpeg/library.h"
 #include "core/io/metadata.h"
+#include "kernels/image/rows.h"
 
 namespace limn::io::jpeg {
 namespace {
@@ -33,11 +35,20 @@ class Decoder {
     std::free(profile_);
   }
 
-  bool is_grey_or_rgb() const { return codec_.out_color_space == JCS_GRAYSCALE || codec_.out_color_space == JCS_RGB; }
+  bool has_inks() const { return codec_.out_color_space == JCS_CMYK; }
+  bool is_understood() const {
+    return codec_.out_color_space == JCS_GRAYSCALE || codec_.out_color_space == JCS_RGB || has_inks();
+  }
+
+  bool has_other_pictures() const {
+    for (jpeg_saved_marker_ptr marker = codec_.marker_list; marker != nullptr; marker = marker->next) {
+      if (marker->marker == profile_marker && count_listed_pictures(bytes_of(*marker)) > 1) return true;
+    }
+    return false;
+  }
 
   Header header() const {
-    Header header{
-        "jpeg", {interleaved_part(codec_.image_width, codec_.image_height, codec_.num_components, SampleType::uint8)}};
+    Header header{"jpeg", {layout(std::min(codec_.num_components, 3))}};
     Part& part = header.parts[0];
     read_comment(part);
     for (jpeg_saved_marker_ptr marker = codec_.marker_list; marker != nullptr; marker = marker->next) {
@@ -47,22 +58,51 @@ class Decoder {
         header.more_metadata = true;
       }
     }
-    if (profile_ != nullptr)
-      set_attribute(part, {profile_name, "icc", {reinterpret_cast<const char*>(profile_), profile_size_}});
+    if (profile_ != nullptr) set_attribute(part, {profile_name, "icc", std::string(profile())});
     // Across over down, as Nuke, Photoshop and FFmpeg have it, though a density suggests the inverse.
     if (codec_.X_density != codec_.Y_density && codec_.X_density > 0 && codec_.Y_density > 0)
       set_attribute(part, number_attribute(pixel_aspect_name, static_cast<float>(codec_.X_density) / codec_.Y_density));
     return header;
   }
 
-  void read(const Part& part, std::span<const int> channels, const RowSink& sink) {
+  void read(std::span<const int> channels, const RowSink& sink) {
     errors_.jump.run([&] { jpeg_start_decompress(&codec_); });
     const auto next_row = [&](std::uint8_t* row) { errors_.jump.run([&] { jpeg_read_scanlines(&codec_, &row, 1); }); };
-    read_in_order(part, next_row, channels, sink);
+    if (has_inks()) {
+      read_inks(next_row, channels, sink);
+    } else {
+      read_in_order(layout(codec_.num_components), next_row, channels, sink);
+    }
+    // Zeros decode as pixels, so only the end marker shows that those were real. Stray bytes before it do no harm.
+    errors_.emit_message = [](j_common_ptr codec, int) {
+      if (codec->err->msg_code == JWRN_JPEG_EOF) codec->err->error_exit(codec);
+    };
+    errors_.jump.run([&] { jpeg_finish_decompress(&codec_); });
   }
 
  private:
   Decoder() { codec_.err = &errors_; }
+
+  Part layout(int channels) const {
+    return interleaved_part(codec_.image_width, codec_.image_height, channels, SampleType::uint8);
+  }
+
+  std::string_view profile() const { return {reinterpret_cast<const char*>(profile_), profile_size_}; }
+
+  /// JPEG stores the absence of each ink.
+  void read_inks(const std::function<void(std::uint8_t*)>& next_row, std::span<const int> channels,
+                 const RowSink& sink) const {
+    const Inks inks(profile(), 255);
+    const auto width = static_cast<int>(codec_.image_width);
+    read_in_order(layout(4), next_row, std::array{0, 1, 2, 3}, [&](int y, std::span<const float* const> stored) {
+      kernels::Plane cmyk = kernels::Plane::scratch(width, 4);
+      for (int c = 0; c < 4; ++c) kernels::scale_and_offset(stored[c], -1, 1, cmyk.row(c), width);
+      inks.to_rgb({cmyk.row(0), cmyk.row(1), cmyk.row(2), cmyk.row(3)}, nullptr, width);
+      std::vector<const float*> rows;
+      for (const int c : channels) rows.push_back(cmyk.row(c));
+      sink(y, rows);
+    });
+  }
 
   static std::string_view bytes_of(const jpeg_marker_struct& marker) {
     return {reinterpret_cast<const char*>(marker.data), marker.data_length};
@@ -89,8 +129,12 @@ class Reader final : public ImageReader {
       : bytes_(std::move(bytes)), header_(std::move(header)) {}
 
   const Header& header() const override { return header_; }
-  void read(int part, std::span<const int> channels, const RowSink& sink) override {
-    Decoder(*bytes_).read(header_.parts.at(part), channels, sink);
+  void read(int /*part*/, std::span<const int> channels, const RowSink& sink) override {
+    Decoder(*bytes_).read(channels, sink);
+  }
+  std::vector<int> other_pictures() override {
+    if (Decoder(*bytes_).has_other_pictures()) throw std::runtime_error(several_pictures);
+    return {};
   }
 
  private:
@@ -103,10 +147,11 @@ class Reader final : public ImageReader {
 
 namespace limn::io {
 
-std::unique_ptr<ImageReader> open_jpeg(const InputFile& file) {
+std::unique_ptr<ImageReader> open_jpeg(const InputFile& file, int /*picture*/) {
+  if (!has_end_marker(file, "\xff\xd9")) throw std::runtime_error(unfinished);
   const auto bytes = file.contents();
   const jpeg::Decoder decoder(*bytes);
-  return decoder.is_grey_or_rgb() ? std::make_unique<jpeg::Reader>(bytes, decoder.header()) : nullptr;
+  return decoder.is_understood() ? std::make_unique<jpeg::Reader>(bytes, decoder.header()) : nullptr;
 }
 
 }  // namespace limn::io

@@ -43,9 +43,9 @@ class Module final : public GeneralRoute {
     OIIO::attribute("font_searchpath", "/usr/share/fonts/truetype/dejavu");  // Version 2.5 does not look so deep.
   }
 
-  std::unique_ptr<ImageReader> open(const std::string& path, const std::string& format,
+  std::unique_ptr<ImageReader> open(const std::string& path, const std::string& format, int picture,
                                     const Contents& contents) const override {
-    return oiio::open(path, format, contents);
+    return oiio::open(path, format, picture, contents);
   }
 
   std::string encode(const Encoding& encoding, const OutputPart& part) const override {

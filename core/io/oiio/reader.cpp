@@ -2,12 +2,12 @@
 
 #include <Imath/half.h>
 #include <OpenImageIO/filesystem.h>
-#include <OpenImageIO/strutil.h>
 
 #include <algorithm>
 #include <stdexcept>
 
 #include "core/base/limits.h"
+#include "core/io/metadata.h"
 #include "core/io/oiio/translate.h"
 
 namespace limn::io::oiio {
@@ -47,8 +47,8 @@ void to_floats(const OIIO::TypeDesc& type, const char* first, std::size_t pixel_
 
 class Reader final : public ImageReader {
  public:
-  Reader(const std::string& path, const std::string& format, const GeneralRoute::Contents& contents)
-      : input_(OIIO::ImageInput::create(format)) {
+  Reader(const std::string& path, const std::string& format, int picture, const GeneralRoute::Contents& contents)
+      : input_(OIIO::ImageInput::create(format)), picture_(picture) {
     if (!input_) {
       OIIO::geterror();
       throw std::runtime_error("no image format has the extension ." + format);
@@ -62,8 +62,12 @@ class Reader final : public ImageReader {
     OIIO::ImageSpec config, first;
     config["oiio:UnassociatedAlpha"] = 1;
     check(input_->open(path, first, config));
+    if (picture != 0) {
+      check(input_->seek_subimage(picture, 0));
+      first = input_->spec();
+    }
     header_.straight_alpha = first.get_int_attribute("oiio:UnassociatedAlpha") != 0;
-    header_.tagged_linear = OIIO::Strutil::iequals(first.get_string_attribute("oiio:ColorSpace"), "linear");
+    header_.tagged_linear = names_linear_space(first.get_string_attribute("oiio:ColorSpace"));
     if (format != "exr" && first.nchannels == 2) first.channelnames = {"Y", "A"};  // Some readers say R and G.
     header_.parts.push_back(to_part(first));
     // Only EXR parts are passes; other formats' extra images are thumbnails, pages or animation frames.
@@ -88,7 +92,7 @@ class Reader final : public ImageReader {
   const Header& header() const override { return header_; }
 
   void read(int part, std::span<const int> channels, const RowSink& sink) override {
-    const OIIO::ImageSpec spec = input_->spec(part, 0);
+    const OIIO::ImageSpec spec = input_->spec(picture_ + part, 0);
     // A call decodes every channel whatever it returns, so one call spans all that are wanted. Other formats'
     // readers are sound only for whole pixels.
     const bool subset = header_.format == "exr";
@@ -101,10 +105,10 @@ class Reader final : public ImageReader {
     std::vector<const float*> rows(channels.size());
     for (int top = spec.y; top < spec.y + spec.height; top += band) {
       const int bottom = std::min(top + band, spec.y + spec.height);
-      check(spec.tile_width > 0
-                ? input_->read_tiles(part, 0, spec.x, spec.x + spec.width, top, bottom, 0, 1, first, last,
-                                     OIIO::TypeUnknown, stored.data())
-                : input_->read_scanlines(part, 0, top, bottom, 0, first, last, OIIO::TypeUnknown, stored.data()));
+      check(spec.tile_width > 0 ? input_->read_tiles(picture_ + part, 0, spec.x, spec.x + spec.width, top, bottom, 0, 1,
+                                                     first, last, OIIO::TypeUnknown, stored.data())
+                                : input_->read_scanlines(picture_ + part, 0, top, bottom, 0, first, last,
+                                                         OIIO::TypeUnknown, stored.data()));
       for (int y = top; y < bottom; ++y) {
         for (std::size_t i = 0; i < channels.size(); ++i) {
           const char* sample = &stored[(y - top) * width * pixel_bytes + spec.pixel_bytes(first, channels[i], true)];
@@ -115,6 +119,17 @@ class Reader final : public ImageReader {
         sink(y + shift, rows);
       }
     }
+  }
+
+  std::vector<int> other_pictures() override {
+    std::vector<int> others;
+    if (header_.format == "exr" || header_.format == "psd") return others;  // Those are passes and layers.
+    for (int next = 1; next <= limits::channels && input_->seek_subimage(next, 0); ++next) {
+      const bool is_thumbnail = (input_->spec().get_int_attribute("tiff:subfiletype") & 1) != 0;
+      if (!is_thumbnail) others.push_back(next);
+    }
+    input_->geterror();  // Some readers complain of the seek past the last.
+    return others;
   }
 
  private:
@@ -147,15 +162,16 @@ class Reader final : public ImageReader {
   std::shared_ptr<const std::string> bytes_;
   std::unique_ptr<OIIO::Filesystem::IOMemReader> proxy_;
   std::unique_ptr<OIIO::ImageInput> input_;
+  int picture_;
   Header header_;
   bool holds_numbers_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<ImageReader> open(const std::string& path, const std::string& format,
+std::unique_ptr<ImageReader> open(const std::string& path, const std::string& format, int picture,
                                   const GeneralRoute::Contents& contents) {
-  return std::make_unique<Reader>(path, format, contents);
+  return std::make_unique<Reader>(path, format, picture, contents);
 }
 
 }  // namespace limn::io::oiio

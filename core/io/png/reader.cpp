@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "core/base/text.h"
 #include "core/io/codecs.h"
 #include "core/io/exif.h"
 #include "core/io/file_ends.h"
@@ -9,6 +8,8 @@
 
 namespace limn::io::png {
 namespace {
+
+constexpr const char* animation_chunk = "acTL";
 
 enum class Samples { colors, indices };
 
@@ -19,6 +20,8 @@ class Decoder {
     if (info_ == nullptr) throw std::bad_alloc();
     jump_.run([&] {
       png_set_read_fn(png_, this, supply);
+      for (const char* name : color_chunks) keep_chunk(name);
+      keep_chunk(animation_chunk);
       png_read_info(png_, info_);
       paletted_ = png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE;
       (samples == Samples::colors ? png_set_expand : png_set_packing)(png_);
@@ -40,14 +43,18 @@ class Decoder {
   Header header() const {
     Header header{"png", {layout()}};
     header.paletted = paletted_;
-    read_color(header);
     read_text(header);
+    read_color(header);
     const float aspect = png_get_pixel_aspect_ratio(png_, info_);
     if (aspect != 0 && aspect != 1) set_attribute(header.parts[0], number_attribute(pixel_aspect_name, aspect));
     png_bytep exif = nullptr;
     png_uint_32 size = 0;
     if (png_get_eXIf_1(png_, info_, &size, &exif) != 0) read_exif({reinterpret_cast<const char*>(exif), size}, header);
     return header;
+  }
+
+  bool is_animated() const {
+    return std::ranges::any_of(kept_chunks(), [](const Attribute& chunk) { return chunk.name == animation_chunk; });
   }
 
   void read(std::span<const int> channels, const RowSink& sink) {
@@ -77,11 +84,24 @@ class Decoder {
     self.offset_ += count;
   }
 
+  void keep_chunk(const char* name) {
+    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_ALWAYS, reinterpret_cast<png_const_bytep>(name), 1);
+  }
+
+  std::vector<Attribute> kept_chunks() const {
+    png_unknown_chunkp chunks = nullptr;
+    const int count = png_get_unknown_chunks(png_, info_, &chunks);
+    std::vector<Attribute> kept;
+    for (const png_unknown_chunk& chunk : std::span(chunks, count))
+      kept.push_back(
+          {reinterpret_cast<const char*>(chunk.name), png_chunk_type, {chunk.data, chunk.data + chunk.size}});
+    return kept;
+  }
+
   void read_color(Header& header) const {
-    constexpr double gamma_rounding = 0.005;
-    double gamma = 0;
-    header.tagged_linear = png_get_valid(png_, info_, PNG_INFO_sRGB) == 0 && png_get_gAMA(png_, info_, &gamma) != 0 &&
-                           std::abs(gamma - 1) < gamma_rounding;
+    for (const Attribute& chunk : kept_chunks()) {
+      if (chunk.name != animation_chunk) set_attribute(header.parts[0], chunk);
+    }
     png_charp name = nullptr;
     png_bytep profile = nullptr;
     png_uint_32 size = 0;
@@ -100,7 +120,7 @@ class Decoder {
     const int count = png_get_text(png_, info_, &texts, nullptr);
     for (const png_text& text : std::span(texts, count)) {
       const std::string_view key = text.key;
-      if (key == "oiio:ColorSpace") header.tagged_linear = lower_case(text.text) == "linear";
+      if (key == "oiio:ColorSpace") header.tagged_linear = names_linear_space(text.text);
       if (key == "XML:com.adobe.xmp" || key == "Raw profile type exif") {
         header.more_metadata = true;
       } else if (!is_about_storage(key)) {
@@ -136,6 +156,11 @@ class Reader final : public ImageReader {
     });
   }
 
+  std::vector<int> other_pictures() override {
+    if (Decoder(file_, Samples::colors).is_animated()) throw std::runtime_error(several_pictures);
+    return {};
+  }
+
  private:
   std::unique_ptr<Decoder> start(Samples samples, std::size_t channels) const {
     auto decoder = std::make_unique<Decoder>(file_, samples);
@@ -153,6 +178,9 @@ class Reader final : public ImageReader {
 
 namespace limn::io {
 
-std::unique_ptr<ImageReader> open_png(const InputFile& file) { return std::make_unique<png::Reader>(file); }
+std::unique_ptr<ImageReader> open_png(const InputFile& file, int /*picture*/) {
+  if (!has_end_marker(file, "IEND\xae\x42\x60\x82")) throw std::runtime_error(unfinished);
+  return std::make_unique<png::Reader>(file);
+}
 
 }  // namespace limn::io

@@ -88,6 +88,9 @@ class Writer {
       if (attribute.type == "string" && !is_about_storage(attribute.name)) set_text(attribute);
     }
     jump_.run([&] { png_write_info(png_, info_); });
+    for (const char* name : color_chunks) {
+      if (const Attribute* chunk = find_attribute(layout, name, png_chunk_type)) write_chunk(name, chunk->bytes);
+    }
     if (orientation(layout) != 1) write_chunk("eXIf", write_exif(layout, false).substr(exif_prefix.size()));
     std::size_t size = file_.size();
     for (const DeflatedPiece& piece : pieces) size += piece.bytes.size() + chunk_overhead;
@@ -114,7 +117,7 @@ class Writer {
         profile && is_whole_profile(profile->bytes)) {
       png_set_iCCP(png_, info_, "Embedded Profile", PNG_COMPRESSION_TYPE_BASE,
                    reinterpret_cast<png_const_bytep>(profile->bytes.data()), profile->bytes.size());
-    } else if (srgb) {
+    } else if (srgb && std::ranges::count(layout.attributes, png_chunk_type, &Attribute::type) == 0) {
       png_set_sRGB_gAMA_and_cHRM(png_, info_, PNG_sRGB_INTENT_ABSOLUTE);
     }
   }

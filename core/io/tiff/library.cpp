@@ -1,8 +1,11 @@
 #include "core/io/tiff/library.h"
 
 #include <cstdio>
+#include <cstring>
 #include <memory>
 #include <stdexcept>
+
+#include "core/io/file_ends.h"
 
 namespace limn::io::tiff {
 namespace {
@@ -11,13 +14,16 @@ File& self(void* handle) { return *static_cast<File*>(handle); }
 
 }  // namespace
 
-File::File(const InputFile& input) : input_(&input) { open("rm"); }
+File::File(const InputFile& input, int directory) : File(&input, "rm") {
+  if (directory != 0 && TIFFSetDirectory(tiff_, directory) == 0) check(false);
+  complaint_[0] = '\0';
+}
 
-File::File(const char* mode) { open(mode); }
+File::File(const char* mode) : File(nullptr, mode) {}
 
 File::~File() { TIFFCleanup(tiff_); }
 
-void File::open(const char* mode) {
+File::File(const InputFile* input, const char* mode) : input_(input) {
   const auto read = [](thandle_t handle, void* out, tmsize_t count) -> tmsize_t {
     File& file = self(handle);
     const std::int64_t done = file.input_ != nullptr ? file.input_->try_read_at(out, count, file.offset_) : 0;
@@ -46,12 +52,18 @@ void File::open(const char* mode) {
     if (file.complaint_[0] == '\0') std::vsnprintf(file.complaint_, sizeof file.complaint_, format, values);
     return 1;
   };
+  const auto on_warning = [](TIFF*, void* handle, const char*, const char* format, va_list values) {
+    char text[sizeof complaint_];
+    std::vsnprintf(text, sizeof text, format, values);
+    if (std::strstr(text, "remature end") != nullptr)  // libjpeg's words.
+      std::snprintf(self(handle).complaint_, sizeof complaint_, "%s", unfinished);
+    return 1;
+  };
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                              TIFFOpenOptionsFree);
   if (!options) throw std::bad_alloc();
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
-  TIFFOpenOptionsSetWarningHandlerExtR(
-      options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
   tiff_ = TIFFClientOpenExt(
       "TIFF", mode, this, read, write, seek, [](thandle_t) { return 0; },
       [](thandle_t handle) -> toff_t { return self(handle).size(); }, nullptr, nullptr, options.get());

@@ -27,11 +27,12 @@ struct MatrixTag {
 inline constexpr MatrixTag matrix_tags[] = {{"worldtocamera", TIFFTAG_PIXAR_MATRIX_WORLDTOCAMERA},
                                             {"worldtoscreen", TIFFTAG_PIXAR_MATRIX_WORLDTOSCREEN}};
 
-/// An open TIFF, for one thread. The library's errors become std::runtime_error, and its warnings are dropped.
+/// An open TIFF, for one thread. The library's errors become std::runtime_error, and so does a
+/// warning that it is making up pixels.
 class File {
  public:
-  /// Reads `input`, which must outlive it.
-  explicit File(const InputFile& input);
+  /// Reads that directory of `input`, which must outlive it.
+  File(const InputFile& input, int directory);
   /// Writes to memory; `mode` is libtiff's.
   explicit File(const char* mode);
   File(const File&) = delete;
@@ -54,7 +55,7 @@ class File {
   std::string& written() { return written_; }
 
  private:
-  void open(const char* mode);
+  File(const InputFile* input, const char* mode);
   std::uint64_t size() const { return input_ != nullptr ? input_->size() : written_.size(); }
 
   const InputFile* input_ = nullptr;

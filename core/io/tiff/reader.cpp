@@ -1,72 +1,18 @@
 #include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/io/codecs.h"
+#include "core/io/file_ends.h"
 #include "core/io/interleaved.h"
 #include "core/io/metadata.h"
-#include "core/io/tiff/library.h"
+#include "core/io/tiff/samples.h"
 #include "kernels/image/parallel.h"
 
 namespace limn::io::tiff {
 namespace {
 
-/// How the pixels are stored. A strip counts as a tile as wide as the image.
-struct Storage {
-  std::uint32_t width = 0, height = 0, tile_width = 0, tile_height = 0;
-  int samples = 0, bits = 0, sample_format = 0, photometric = 0, compression = 0;
-  bool tiled = false, planar = false;
-
-  explicit Storage(const File& file) : tiled(TIFFIsTiled(file.get()) != 0) {
-    const auto small = [&](int tag, int fallback) { return file.field<std::uint16_t>(tag).value_or(fallback); };
-    const auto large = [&](int tag, std::uint32_t fallback) {
-      return file.field<std::uint32_t>(tag).value_or(fallback);
-    };
-    width = large(TIFFTAG_IMAGEWIDTH, 0);
-    height = large(TIFFTAG_IMAGELENGTH, 0);
-    tile_width = tiled ? large(TIFFTAG_TILEWIDTH, 0) : width;
-    tile_height = tiled ? large(TIFFTAG_TILELENGTH, 0) : std::min(large(TIFFTAG_ROWSPERSTRIP, height), height);
-    samples = small(TIFFTAG_SAMPLESPERPIXEL, 1);
-    bits = small(TIFFTAG_BITSPERSAMPLE, 1);
-    sample_format = small(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-    photometric = small(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISWHITE);
-    compression = small(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-    planar = samples > 1 && small(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
-  }
-
-  bool paletted() const { return photometric == PHOTOMETRIC_PALETTE; }
-  std::size_t bytes_in(std::size_t sample_count) const { return (sample_count * bits + 7) / 8; }
-
-  /// Of the channels that the reader gives.
-  std::optional<SampleType> type() const {
-    if (sample_format == SAMPLEFORMAT_IEEEFP && bits == 32 && !paletted()) return SampleType::float32;
-    if (sample_format != SAMPLEFORMAT_UINT) return std::nullopt;
-    if (bits == 8 || (paletted() && (bits == 1 || bits == 2 || bits == 4 || bits == 16))) return SampleType::uint8;
-    if (bits == 16) return SampleType::uint16;
-    return bits == 32 && !paletted() ? std::optional(SampleType::uint32) : std::nullopt;
-  }
-
-  bool operator==(const Storage&) const = default;
-};
-
-/// What the one extra sample is, or EXTRASAMPLE_UNSPECIFIED.
-int alpha_kind(const File& file) {
-  std::uint16_t count = 0;
-  const std::uint16_t* kinds = nullptr;
-  TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
-  return count == 1 ? kinds[0] : EXTRASAMPLE_UNSPECIFIED;
-}
-
-bool is_everyday(const File& file, const Storage& storage) {
-  const int colors = storage.photometric == PHOTOMETRIC_RGB ? 3 : 1;
-  const bool has_alpha = alpha_kind(file) != EXTRASAMPLE_UNSPECIFIED && !storage.paletted();
-  const bool known_colors = colors == 3 || storage.photometric == PHOTOMETRIC_MINISBLACK || storage.paletted();
-  const bool known_compression = std::ranges::count(compressions, storage.compression, &Compression::code) > 0;
-  const bool sound_tiles = storage.tile_width > 0 && storage.tile_height > 0 &&
-                           std::uint64_t{storage.tile_width} * storage.tile_height <= limits::pixels &&
-                           (!storage.tiled || storage.tile_width * storage.bits % 8 == 0);
-  const auto is = [&](int tag, std::uint32_t usual) { return file.field<std::uint32_t>(tag).value_or(usual) == usual; };
-  const bool whole_and_flat = is(TIFFTAG_PIXAR_IMAGEFULLWIDTH, storage.width) &&
-                              is(TIFFTAG_PIXAR_IMAGEFULLLENGTH, storage.height) && is(TIFFTAG_IMAGEDEPTH, 1);
-  return storage.type() && storage.samples == colors + (has_alpha ? 1 : 0) && known_colors && known_compression &&
-         sound_tiles && whole_and_flat;
+std::string name_of_codec(int code) {
+  const auto* written = std::ranges::find(compressions, code, &Compression::code);
+  return written != std::end(compressions) ? written->name : lower_case(TIFFFindCODEC(code)->name);
 }
 
 void read_metadata(const File& file, Header& header) {
@@ -95,8 +41,10 @@ void read_metadata(const File& file, Header& header) {
 /// Decodes a row of tiles at a time, into whole rows of interleaved samples.
 class BandDecoder {
  public:
-  BandDecoder(const InputFile& input, const Storage& storage)
-      : file_(input),
+  BandDecoder(const InputFile& input, int directory, const Storage& storage)
+      : input_(input),
+        file_(input, directory),
+        ends_in_zeros_(storage.compression != COMPRESSION_NONE && has_zeros_before(input, input.size())),
         storage_(storage),
         row_bytes_(storage.bytes_in(std::size_t{storage.width} * storage.samples)),
         tile_row_bytes_(storage.bytes_in(std::size_t{storage.tile_width} * (storage.planar ? 1 : storage.samples))),
@@ -121,9 +69,21 @@ class BandDecoder {
   void decode_tile(std::uint32_t x, int y, int rows, int plane, std::byte* out) {
     TIFF* tiff = file_.get();
     const auto size = static_cast<tmsize_t>(tile_row_bytes_ * (storage_.tiled ? storage_.tile_height : rows));
-    const tmsize_t done = storage_.tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, plane), out, size)
-                                         : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, plane), out, size);
-    file_.check(done == size);
+    const std::uint32_t tile =
+        storage_.tiled ? TIFFComputeTile(tiff, x, y, 0, plane) : TIFFComputeStrip(tiff, y, plane);
+    if (ends_in_zeros_) return decode_without_zeros(tile, out, size);
+    file_.check((storage_.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, tile, out, size) == size);
+  }
+
+  /// Whole data decodes without the zeros that pad it. Data whose end is still zeros then falls short.
+  void decode_without_zeros(std::uint32_t tile, std::byte* out, tmsize_t size) {
+    std::string stored(std::min(TIFFGetStrileByteCount(file_.get(), tile), input_.size()), '\0');
+    const std::uint64_t offset = std::min(TIFFGetStrileOffset(file_.get(), tile), input_.size());
+    stored.resize(input_.read_at(stored.data(), stored.size(), offset));
+    stored.resize(std::min(stored.size(), stored.find_last_not_of('\0') + too_many_zeros));
+    if (TIFFReadFromUserBuffer(file_.get(), tile, stored.data(), std::ssize(stored), out, size) == 0)
+      throw std::runtime_error(unfinished);
+    file_.check(true);
   }
 
   void place(const std::byte* from, std::size_t x, int plane, int row) {
@@ -137,7 +97,9 @@ class BandDecoder {
     for (std::size_t i = 0; i < pixels; ++i) std::copy_n(from + i * size, size, to + i * size * storage_.samples);
   }
 
+  const InputFile& input_;
   File file_;
+  bool ends_in_zeros_;
   const Storage& storage_;
   std::size_t row_bytes_, tile_row_bytes_;
   kernels::Block band_, tile_;
@@ -145,23 +107,25 @@ class BandDecoder {
 
 class Reader final : public ImageReader {
  public:
-  Reader(const InputFile& input, const File& file, const Storage& storage, SampleType type)
-      : input_(input), storage_(storage) {
-    header_ = {"tiff",
-               {interleaved_part(storage.width, storage.height, storage.paletted() ? 3 : storage.samples, type)}};
-    header_.straight_alpha = alpha_kind(file) == EXTRASAMPLE_UNASSALPHA;
+  Reader(const InputFile& input, int directory, const File& file, const Storage& storage)
+      : input_(input), directory_(directory), storage_(storage) {
+    if (!storage.is_plain()) samples_.emplace(file, storage);
+    const int channels = samples_ ? samples_->channel_count() : storage.samples;
+    header_ = {"tiff", {interleaved_part(storage.width, storage.height, channels, storage.type().value())}};
+    header_.straight_alpha = storage.alpha == EXTRASAMPLE_UNASSALPHA;
     header_.paletted = storage.paletted();
     header_.parts[0].tiled = storage.tiled;
-    header_.parts[0].compression = std::ranges::find(compressions, storage.compression, &Compression::code)->name;
+    header_.parts[0].compression = name_of_codec(storage.compression);
     read_metadata(file, header_);
-    if (header_.paletted) read_palette(file);
   }
 
   const Header& header() const override { return header_; }
 
   void read(int part, std::span<const int> channels, const RowSink& sink) override {
-    if (header_.paletted) return read_through_palette(channels, sink);
     for_each_range([&](const auto& for_each_row) {
+      if (samples_)
+        return for_each_row(
+            [&](int y, const std::uint8_t* pixels) { samples_->send_colors(pixels, y, channels, sink); });
       RowUnpacker unpacker(header_.parts.at(part), channels);
       for_each_row([&](int y, const std::uint8_t* pixels) { unpacker.send(pixels, y, sink); });
     });
@@ -169,12 +133,20 @@ class Reader final : public ImageReader {
 
   void read_palette_indices(int /*part*/, const RowSink& sink) override {
     for_each_range([&](const auto& for_each_row) {
-      std::vector<float> indices(storage_.width);
-      for_each_row([&](int y, const std::uint8_t* pixels) {
-        for (std::size_t x = 0; x < indices.size(); ++x) indices[x] = static_cast<float>(index_at(pixels, x));
-        sink(y, std::array<const float*, 1>{indices.data()});
-      });
+      for_each_row([&](int y, const std::uint8_t* pixels) { samples_.value().send_indices(pixels, y, sink); });
     });
+  }
+
+  std::vector<int> other_pictures() override {
+    const File file(input_, 0);
+    std::vector<int> others;
+    if (file.field<const char*>(TIFFTAG_PIXAR_TEXTUREFORMAT)) return others;  // Its pages are mip levels.
+    for (int next = 1; next <= limits::channels && TIFFLastDirectory(file.get()) == 0; ++next) {
+      if (TIFFReadDirectory(file.get()) == 0) file.check(false);
+      const std::uint32_t kind = file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE).value_or(0);
+      if ((kind & FILETYPE_REDUCEDIMAGE) == 0) others.push_back(next);
+    }
+    return others;
   }
 
  private:
@@ -189,7 +161,7 @@ class Reader final : public ImageReader {
     const int grain = std::max(1, rows_worth_opening_for / rows);
     kernels::parallel_ranges(0, (height + rows - 1) / rows, grain, [&](int first, int last) {
       task([&](const StoredRowSink& sink) {
-        BandDecoder decoder(input_, storage_);
+        BandDecoder decoder(input_, directory_, storage_);
         for (int top = first * rows; top < last * rows; top += rows) {
           const int count = std::min(rows, height - top);
           decoder.decode(top, count);
@@ -199,52 +171,54 @@ class Reader final : public ImageReader {
     });
   }
 
-  unsigned index_at(const std::uint8_t* pixels, std::size_t x) const {
-    const int bits = storage_.bits;
-    if (bits == 16) return reinterpret_cast<const std::uint16_t*>(pixels)[x];
-    return pixels[x * bits / 8] >> (8 - bits - x * bits % 8) & ((1U << bits) - 1);
-  }
-
-  /// Writers widen 8-bit colours by 256 or by 257, so the high byte is the one to trust.
-  void read_palette(const File& file) {
-    std::array<const std::uint16_t*, 3> colors{};
-    file.check(TIFFGetField(file.get(), TIFFTAG_COLORMAP, &colors[0], &colors[1], &colors[2]) != 0);
-    for (std::size_t c = 0; c < colors.size(); ++c) {
-      for (const std::uint16_t value : std::span(colors[c], std::size_t{1} << storage_.bits))
-        palette_[c].push_back(static_cast<float>(value >> 8) / 255);
-    }
-  }
-
-  void read_through_palette(std::span<const int> channels, const RowSink& sink) {
-    read_palette_indices(0, [&](int y, std::span<const float* const> indices) {
-      std::vector<float> colors(channels.size() * storage_.width);
-      std::vector<const float*> rows;
-      for (const int channel : channels) {
-        float* row = &colors[rows.size() * storage_.width];
-        const std::vector<float>& palette = palette_.at(channel);
-        for (std::size_t x = 0; x < storage_.width; ++x) row[x] = palette[static_cast<std::size_t>(indices[0][x])];
-        rows.push_back(row);
-      }
-      sink(y, rows);
-    });
-  }
-
   const InputFile& input_;
+  int directory_;
   Storage storage_;
   Header header_;
-  std::array<std::vector<float>, 3> palette_;
+  std::optional<SampleDecoder> samples_;
 };
+
+/// As measured on OpenImageIO 2.4 and 2.5.
+bool general_route_misreads(const File& file, const Storage& storage) {
+  if (storage.is_float() && (storage.bits == 24 || storage.bits == 64)) return true;
+  if (storage.photometric == PHOTOMETRIC_MINISWHITE)
+    return storage.samples > 1 || storage.bits > 8 || storage.sample_format != SAMPLEFORMAT_UINT;
+  if (storage.paletted()) return storage.samples > 1 || storage.bits > 8 || has_narrow_palette(file, storage);
+  return storage.photometric == PHOTOMETRIC_SEPARATED && storage.has_alpha();
+}
+
+/// Whether OpenImageIO reads it through libtiff's RGBA interface, which mirrors a picture but never transposes it.
+bool general_route_mirrors(const File& file, const Storage& storage) {
+  constexpr int not_rgb[] = {PHOTOMETRIC_YCBCR,  PHOTOMETRIC_CIELAB, PHOTOMETRIC_ICCLAB,
+                             PHOTOMETRIC_ITULAB, PHOTOMETRIC_LOGL,   PHOTOMETRIC_LOGLUV};
+  const bool is_jpeg = storage.compression == COMPRESSION_JPEG || storage.compression == COMPRESSION_OJPEG;
+  return (is_jpeg && storage.samples != 3) ||
+         std::ranges::count(not_rgb, file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC).value_or(0)) > 0;
+}
 
 }  // namespace
 }  // namespace limn::io::tiff
 
 namespace limn::io {
 
-std::unique_ptr<ImageReader> open_tiff(const InputFile& file) {
-  const tiff::File opened(file);
+std::unique_ptr<ImageReader> open_tiff(const InputFile& file, int picture) {
+  const tiff::File opened(file, picture);
   const tiff::Storage storage(opened);
-  if (!is_everyday(opened, storage)) return nullptr;
-  return std::make_unique<tiff::Reader>(file, opened, storage, storage.type().value());
+  return is_understood(opened, storage) ? std::make_unique<tiff::Reader>(file, picture, opened, storage) : nullptr;
+}
+
+void amend_general_tiff(const InputFile& file, int picture, Header& header) {
+  const tiff::File opened(file, picture);
+  const tiff::Storage storage(opened);
+  if (tiff::general_route_misreads(opened, storage)) {
+    throw std::runtime_error(fmt::format("a TIFF of this kind ({} samples of {} bits, photometric {}) is not supported",
+                                         storage.samples, storage.bits, storage.photometric));
+  }
+  const int way = opened.field<std::uint16_t>(TIFFTAG_ORIENTATION).value_or(0);
+  if (way < 1 || way > 8) return;
+  constexpr int left_after_mirroring[] = {1, 1, 1, 1, 5, 7, 5, 7};
+  const int left = tiff::general_route_mirrors(opened, storage) ? left_after_mirroring[way - 1] : way;
+  set_attribute(header.parts[0], number_attribute(orientation_name, left));
 }
 
 }  // namespace limn::io

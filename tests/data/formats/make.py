@@ -1,6 +1,6 @@
 """Writes this folder's images with Pillow and ImageMagick, so that the tests read files that limn did not write.
 
-All hold the 40x24 picture below, which tests/core/formats_test.cpp works out too.
+Most hold the 40x24 picture below, which tests/core/formats_test.cpp works out too.
 Needs `tools/setup.sh references`.
 """
 import struct
@@ -65,3 +65,11 @@ text = PngImagePlugin.PngInfo()
 text.add_text("Title", "A title")
 text.add_itxt("XML:com.adobe.xmp", '<x:xmpmeta><rdf:Description photoshop:City="A city"></rdf:Description></x:xmpmeta>')
 paletted.save(HERE / "catalogued.png", pnginfo=text)
+
+tags = TiffImagePlugin.ImageFileDirectory_v2()
+tags[0x112] = 6
+turned.convert("YCbCr").save(HERE / "turned-jpeg.tif", compression="jpeg", quality=100, tiffinfo=tags)
+Image.new("CMYK", (8, 8), (255, 51, 0, 0)).save(HERE / "flat-inks.jpg", quality=100)
+frames = [Image.new("RGB", (8, 8), (level,) * 3) for level in (51, 102)]
+for suffix, kind in (("gif", "GIF"), ("webp", "WEBP"), ("png", "PNG"), ("jpg", "MPO")):
+    frames[0].save(HERE / f"frames.{suffix}", kind, save_all=True, append_images=frames[1:], lossless=True)
