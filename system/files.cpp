@@ -9,17 +9,23 @@
 #include <stdexcept>
 
 namespace limn::system {
+namespace {
+
+bool read_status(const std::filesystem::path& path, struct stat& status) {
+  return (path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) == 0;
+}
+
+}  // namespace
 
 std::optional<FileIdentity> identity_of(const std::filesystem::path& path) {
   struct stat status {};
-  const int result = path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status);
-  if (result != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  if (!read_status(path, status) || !S_ISREG(status.st_mode)) return std::nullopt;
   return FileIdentity{status.st_dev, status.st_ino};
 }
 
 std::string change_stamp(const std::filesystem::path& path) {
   struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return "absent;";
+  if (!read_status(path, status)) return "absent;";
   return fmt::format("{} {} {}.{};", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 

@@ -13,6 +13,7 @@
 #include <tuple>
 
 #include "system/descriptor.h"
+#include "system/files.h"
 
 namespace limn::system {
 namespace {
@@ -114,6 +115,8 @@ void write_whole(const fs::path& path, std::string_view bytes, Durability durabi
   if (names_descriptor(target) || (fs::exists(target) && !fs::is_regular_file(target))) {  // A pipe or a device.
     return write_checked(Descriptor(checked(open(target.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC))).get(), bytes);
   }
+  if (const std::error_code problem = write_obstacle(target); problem && fs::exists(target))
+    throw std::system_error(problem);
   fs::create_directories(target.parent_path());
   if (write_unnamed(target, bytes, durability)) return;
   replace(target, [&](const fs::path& temporary) {

@@ -12,8 +12,8 @@ enum class Durability {
 };
 
 /// Gives `path` these bytes, whole or not at all, making missing folders. Links are followed, and a file that is
-/// replaced keeps its permissions. "-" is standard output; it, pipes, devices and names such as /dev/stdout are added
-/// to. Throws std::system_error, and then leaves whatever file was there before.
+/// replaced keeps its permissions; a read-only one is refused. "-" is standard output; it, pipes, devices and names
+/// such as /dev/stdout are added to. Throws std::system_error, and then leaves whatever file was there before.
 void write_whole(const std::filesystem::path& path, std::string_view bytes, Durability durability);
 
 /// Waits until no temporary file has a name, and blocks every later write for good. For a process about to die.

@@ -46,7 +46,7 @@ void update_reference(Result& result) {
   if (result.status != Status::failed || !result.pair.absence.empty()) return;
   try {
     read_every_pixel(result.pair.actual);
-    io::write_file(result.pair.reference, io::read_file(result.pair.actual, INT64_MAX));
+    io::write_file(result.pair.reference, io::read_file(result.pair.actual, INT64_MAX), io::Replacing::input);
     result.status = Status::updated;
   } catch (const Error& error) {
     result.status = Status::error;

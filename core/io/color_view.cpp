@@ -1,6 +1,7 @@
 #include "core/io/color_view.h"
 
 #include "core/base/error.h"
+#include "core/io/input_file.h"
 #include "system/module.h"
 
 namespace limn::io {
@@ -11,6 +12,7 @@ ColorView load_view(const ViewRequest& request) {
   try {
     ColorView view;
     make(request, view);
+    for (const std::string& file : view.files) note_input(file);
     return view;
   } catch (const std::runtime_error& error) {
     throw usage_error("{}", error.what());

@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace limn::io {
 
@@ -17,6 +18,7 @@ struct ColorView {
   /// Transforms rows of red, green and blue in place. Any thread may call it.
   std::function<void(const std::array<float*, 3>& rgb, int count)> apply;
   bool starts_from_input_space = false;
+  std::vector<std::string> files{};  ///< The config and the tables that it read for this view.
 };
 
 /// Through OpenColorIO, which lives in a module that is loaded on first use. Throws a usage Error that names the flag

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "core/base/error.h"
 
@@ -15,6 +16,9 @@ std::shared_ptr<const std::string> drain_once(const std::filesystem::path& path)
   if (!drained.contains(path)) drained[path] = std::make_shared<const std::string>(system::read_stream(path));
   return drained[path];
 }
+
+std::mutex noting;
+std::set<std::string> noted_stamps;
 
 }  // namespace
 
@@ -65,10 +69,23 @@ std::string read_file(const std::filesystem::path& path, std::int64_t limit) {
     if (file.size() > static_cast<std::uint64_t>(limit)) {
       throw file_error("{}: {} bytes are past the limit of {} MB", path.string(), file.size(), limit >> 20);
     }
+    note_input(path);
     return *file.contents();
   } catch (const std::system_error& error) {
     throw file_error("{}: cannot be read: {}", path.string(), error.what());
   }
+}
+
+void note_input(const std::filesystem::path& path) {
+  if (!system::identity_of(path)) return;
+  const std::lock_guard lock(noting);
+  noted_stamps.insert(system::change_stamp(path));
+}
+
+bool is_noted_input(const std::filesystem::path& path) {
+  const std::string stamp = system::change_stamp(path);
+  const std::lock_guard lock(noting);
+  return path != "-" && noted_stamps.contains(stamp);
 }
 
 }  // namespace limn::io

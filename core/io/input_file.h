@@ -36,7 +36,14 @@ class InputFile {
   std::uint64_t size_ = 0;
 };
 
-/// A whole small file. Throws a file Error if it cannot be read or holds more than `limit` bytes.
+/// A whole small file, which is noted as an input. Throws a file Error if it cannot be read or holds more than `limit`
+/// bytes.
 std::string read_file(const std::filesystem::path& path, std::int64_t limit);
+
+/// Remembers that the process has read this file, such as a recipe, a manifest or a LUT, so that no output replaces it.
+/// Images are not noted, as a run lists those before it starts.
+void note_input(const std::filesystem::path& path);
+/// Whether the file was noted, under any name, and has not changed since.
+bool is_noted_input(const std::filesystem::path& path);
 
 }  // namespace limn::io

@@ -145,7 +145,7 @@ Json Session::save(const Json& request) const {
   }
   const Json on_disk = recipe_on_disk();
   if (!on_disk.is_null() && on_disk != request.at("base") && on_disk != text) return {{"conflict", on_disk}};
-  io::write_file(options_.recipe, text);
+  io::write_file(options_.recipe, text, io::Replacing::input);
   return Json::object();
 }
 

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/io/input_file.h"
 #include "tests/support/program.h"
 
 namespace core_output_file {
@@ -22,7 +23,8 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Runs write_file on a thread for which the kernel fails one system call, as a full or remote disk does.
-void write_failing(unsigned call, unsigned error, const fs::path& path) {
+void write_failing(unsigned call, unsigned error, const fs::path& path,
+                   io::Replacing replacing = io::Replacing::output) {
   std::exception_ptr failure;
   std::thread([&] {
     // Only the write of these three bytes fails, because the sanitizers probe memory by writing it to a pipe.
@@ -37,7 +39,7 @@ void write_failing(unsigned call, unsigned error, const fs::path& path) {
     CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
     CHECK(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
     try {
-      io::write_file(path, "new");
+      io::write_file(path, "new", replacing);
     } catch (...) {
       failure = std::current_exception();
     }
@@ -61,7 +63,7 @@ TEST_CASE("a write that fails, even as late as close, is an error and keeps the 
 
 TEST_CASE("a file that is replaced keeps its permissions and its owner") {
   const Workspace work;
-  for (const mode_t mode : {0600, 0666, 0444, 0750}) {
+  for (const mode_t mode : {0600, 0666, 0640, 0750}) {
     const fs::path path = work / std::to_string(mode);
     io::write_file(path, "old");
     REQUIRE(chmod(path.c_str(), mode) == 0);
@@ -76,6 +78,39 @@ TEST_CASE("a file that is replaced keeps its permissions and its owner") {
     CHECK(after.st_gid == before.st_gid);
     CHECK(work.read(path) == "new");
   }
+}
+
+TEST_CASE("what replaces an input is flushed to the disk before it takes the name, and nothing else is flushed") {
+  const Workspace work;
+  work.write("old", "old");
+  CHECK_THROWS_WITH_AS(write_failing(SYS_fsync, EIO, work / "old", io::Replacing::input),
+                       doctest::Contains("Input/output"), Error);
+  CHECK(work.list(".") == Words{"old"});
+  CHECK(work.read("old") == "old");
+  write_failing(SYS_fsync, EIO, work / "old");
+  CHECK(work.read("old") == "new");
+}
+
+TEST_CASE("a file that was read is replaced only on purpose, under any name") {
+  const Workspace work;
+  work.write("recipe", "old");
+  fs::create_symlink("recipe", work / "soft");
+  fs::create_hard_link(work / "recipe", work / "hard");
+  io::read_file(work / "recipe", 100);
+  for (const char* name : {"recipe", "soft", "hard"})
+    CHECK_THROWS_WITH_AS(io::write_file(work / name, "new"), doctest::Contains("is an input"), Error);
+  io::write_file(work / "soft", "new", io::Replacing::input);
+  CHECK(work.read("recipe") == "new");
+}
+
+TEST_CASE("a read-only file is never replaced, not even by root") {
+  const Workspace work;
+  work.write("kept", "old");
+  fs::permissions(work / "kept", fs::perms::owner_read);
+  fs::create_symlink("kept", work / "link");
+  for (const char* name : {"kept", "link"})
+    CHECK_THROWS_WITH_AS(io::write_file(work / name, "new", io::Replacing::input), doctest::Contains("denied"), Error);
+  CHECK(work.read("kept") == "old");
 }
 
 TEST_CASE("links are written through, whether or not their file is there yet") {

@@ -130,12 +130,16 @@ ColorView make_view(const ViewRequest& request) {
   to_display->setLooksBypass(!look.empty());  // It takes the place of the view's own.
   steps->appendTransform(to_display);
 
-  const ocio::ConstCPUProcessorRcPtr processor = config->getProcessor(steps)->getDefaultCPUProcessor();
+  const ocio::ConstProcessorRcPtr whole = config->getProcessor(steps);
+  const ocio::ConstProcessorMetadataRcPtr used = whole->getProcessorMetadata();
+  Names files = list(used->getNumFiles(), [&](int i) { return used->getFile(i); });
+  files.push_back(request.config);
+  const ocio::ConstCPUProcessorRcPtr processor = whole->getDefaultCPUProcessor();
   const auto apply = [processor](const std::array<float*, 3>& rgb, int count) {
     ocio::PlanarImageDesc row(rgb[0], rgb[1], rgb[2], nullptr, count, 1);
     processor->apply(row);
   };
-  return {apply, has_input};
+  return {apply, has_input, files};
 }
 
 }  // namespace
