@@ -16,6 +16,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Fusing a multiplication and an addition changes the rounding, and only some CPUs can do it.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow $<$<BOOL:${LIMN_WERROR}>:-Werror>)
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-fsigned-char)  # As on x86-64, so that text and bytes sort and hash alike.
+endif()
 if(LIMN_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)

@@ -5,7 +5,13 @@ limn_embed(limn_cli report_pages cli/pages report* viewer.css viewer.js)
 limn_embed(limn_cli tune_pages cli/pages tune* viewer.css viewer.js)
 limn_embed(limn_cli tune_looks examples/looks *.toml)
 
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+# Debian's is a library with a pkg-config file, and conda-forge's is a header alone.
+pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib)
+if(NOT httplib_FOUND)
+  find_path(LIMN_HTTPLIB_FOLDER httplib.h REQUIRED)
+  add_library(PkgConfig::httplib INTERFACE IMPORTED)
+  target_include_directories(PkgConfig::httplib INTERFACE ${LIMN_HTTPLIB_FOLDER})
+endif()
 limn_module(http SEES cli SOURCES tune/http_module.cpp LIBRARIES PkgConfig::httplib Threads::Threads)
 
 add_executable(limn main.cpp)

@@ -18,5 +18,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)  # For the labels of `inspect --sheet`.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS xdg-utils)  # With which `limn tune` opens a browser.
+# With these `limn tune` opens a browser, and `limn shader` draws.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "xdg-utils, mesa-vulkan-drivers")
 include(CPack)

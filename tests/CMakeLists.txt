@@ -23,9 +23,11 @@ set_source_files_properties(support/main.cpp support/program.cpp PROPERTIES COMP
 
 # One program; each file is a doctest suite and a CTest test named after it, such as cli/sequences. It has a
 # namespace of its own, as a folder's files are compiled as one.
-file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} kernels/*.cpp core/*.cpp cli/*.cpp)
+set(LIMN_TEST_FOLDERS kernels core cli CACHE STRING "The folders of tests/ that limn_tests holds")
+list(TRANSFORM LIMN_TEST_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
 add_executable(limn_tests)
-foreach(folder kernels core cli)
+foreach(folder IN LISTS LIMN_TEST_FOLDERS)
   file(GLOB files ${folder}/*.cpp)
   limn_join(limn_tests tests_${folder} ${files})
 endforeach()

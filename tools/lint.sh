@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 tools/setup.sh lint
 
 git ls-files -z '*.h' '*.cpp' | xargs -0 clang-format --dry-run --Werror
-git ls-files -z '*.sh' '*.sbatch' '.ci/*' | xargs -0 shellcheck
+git ls-files -z '*.sh' '*.sbatch' '.ci/*' | xargs -0 shellcheck --external-sources
 git ls-files -z '*.py' | xargs -0 /usr/bin/python3 -m flake8
 git ls-files -z '*.py' ':!tests' | xargs -0 /usr/bin/python3 -m mypy
 

@@ -14,6 +14,8 @@ limn_room(core/io USES core/base EXCEPT "/core/io/(oiio|ocio)/"
 target_link_libraries(limn_core_io PUBLIC OpenEXR::OpenEXRCore)
 
 limn_module(oiio SEES core/io SOURCES oiio/*.cpp LIBRARIES OpenImageIO::OpenImageIO Imath::Imath)
+find_path(LIMN_FONT_FOLDER DejaVuSans.ttf PATH_SUFFIXES fonts share/fonts/truetype/dejavu REQUIRED)
+target_compile_definitions(limn_oiio PRIVATE LIMN_FONT_FOLDER="${LIMN_FONT_FOLDER}")
 limn_module(ocio SEES core/io SOURCES ocio/*.cpp LIBRARIES PkgConfig::ocio)
 
 # Times this room alone, for bench/run.sh.

@@ -28,7 +28,10 @@ MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 
 
 def _installed(program):
-    return shutil.which(program) or sys.exit(f"{program} is not on the PATH; tools/setup.sh installs it")
+    if path := shutil.which(program):
+        return path
+    print(f"Skipped: {program} is not on the PATH")
+    sys.exit(77)
 
 
 def _key(name):

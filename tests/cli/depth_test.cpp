@@ -117,7 +117,8 @@ TEST_CASE("lossy depth draws a warning, and depth that its file's compression sp
 
 TEST_CASE("a TIFF of signed 32-bit integers gives its numbers") {
   const Workspace work;
-  REQUIRE(work.shell("/usr/bin/python3 -c 'from PIL import Image; Image.new(\"I\", (8, 8), 4500).save(\"z.tif\")'")
+  REQUIRE(work.shell("${LIMN_PYTHON:-/usr/bin/python3} -c 'from PIL import Image; Image.new(\"I\", (8, 8), "
+                     "4500).save(\"z.tif\")'")
               .status == 0);
   CHECK(*LoadedFrame(work / "z.tif", {{"depth", "z.tif"}}).depth().at(3, 3) == 4500);
   CHECK_FALSE(work.ok({"rim", "z.tif", "--id", "z.tif", "--select", "4500", "-o", "a.png"}).says("4500"));

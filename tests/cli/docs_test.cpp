@@ -20,6 +20,10 @@ TEST_CASE("the commands that the docs show work") {
     for (std::size_t start = text.find(opening); start != std::string::npos; start = text.find(opening, start)) {
       start += opening.size();
       const std::string script = text.substr(start, text.find("```", start) - start);
+      if (script.find("/usr/share/blender") != std::string::npos && !std::filesystem::exists("/usr/share/blender")) {
+        MESSAGE("Skipped, as Debian's blender-data is not installed:\n", script);
+        continue;
+      }
       const Outcome outcome = work.shell(script);
       CHECK_MESSAGE(outcome.status == 0, page, ":\n", script, outcome.err);
       ++blocks;

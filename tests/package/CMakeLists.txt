@@ -8,6 +8,7 @@ set(generated ${PROJECT_BINARY_DIR}/tools/generate)
 add_test(NAME package/reference COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reference_test.sh
   ${PROJECT_SOURCE_DIR}/docs/reference.md ${generated}/reference.md)
 add_test(NAME package/man-page COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/man_page_test.sh $<TARGET_FILE:limn> ${generated}/limn.1.gz)
+set_tests_properties(package/man-page PROPERTIES SKIP_RETURN_CODE 77)
 foreach(shell bash zsh)
   add_test(NAME package/${shell}-completion COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/completion_test.py ${shell} ${generated})
   set_tests_properties(package/${shell}-completion PROPERTIES TIMEOUT 300)

@@ -10,6 +10,11 @@ fail() {
   exit 1
 }
 
+if ! command -v man >/dev/null; then
+  echo "Skipped: man is not installed"
+  exit 77
+fi
+
 warnings=$(man --warnings=w --local-file "$2" 2>&1 >/dev/null)
 [[ -z $warnings ]] || fail "$warnings"
 page=$(man --local-file "$2")

@@ -40,7 +40,7 @@ class Module final : public GeneralRoute {
     OIIO::attribute("threads", threads);
     OIIO::attribute("exr_threads", -1);  // OpenEXR's pool is global, and limn runs that library on its own threads.
     OIIO::attribute("try_all_readers", 0);
-    OIIO::attribute("font_searchpath", "/usr/share/fonts/truetype/dejavu");  // Version 2.5 does not look so deep.
+    OIIO::attribute("font_searchpath", LIMN_FONT_FOLDER);
   }
 
   std::unique_ptr<ImageReader> open(const std::string& path, const std::string& format, int picture,
