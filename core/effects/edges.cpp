@@ -121,7 +121,8 @@ class Edges final : public StyledEffect<ColorStyle> {
       layer.coats.push_back(lines(stage, surface, nullptr, colors.look(stage, own_style())));
     for (const Selected& group : stage.selection.groups()) {
       layer.coats.push_back(lines(stage, surface, group.coverage(), colors.look(stage, style_of(group))));
-      colors.edge_only = 0;  // The background is laid once.
+      layer.coats.back().stacked = true;  // A line between two groups is in both.
+      colors.edge_only = 0;               // The background is laid once.
     }
     return layer;
   }

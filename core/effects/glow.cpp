@@ -37,7 +37,7 @@ Coat coat_of(const std::shared_ptr<const Halo>& halo, const Box& box) {
       brush.lay(y, nullptr, {light[from[0]], light[from[1]], light[from[2]], light[from[3]]});
     }
   };
-  return {box, rows, Coat::Rule::glow, halo->gains};
+  return {box, rows, halo->gains};
 }
 
 struct GlowStyle {
@@ -95,7 +95,7 @@ class Glow final : public StyledEffect<GlowStyle> {
   Layer draw(const Stage& stage) const override {
     const std::vector<Emitter> emitters = find_emitters(stage);
     Halo halo = halo_of(stage, emitters);
-    Layer layer{{}, Layer::Substance::light};
+    Layer layer{{}, Layer::Substance::light, Layer::Rule::glow};
     if (const Box box = intersect(halo.any().extent(), stage.canvas()); !box.empty()) {
       // The light's depth is that of what it comes from.
       const Matte source =

@@ -84,9 +84,9 @@ class Highlight final : public StyledEffect<ColorStyle> {
     const Box region = intersect(halo[3].extent(), stage.canvas());
     if (region.empty()) return {};
     Plane held_out = occlusion_.holdout(stage, stage.selection.given() ? *visible : *shape, region);
-    return {{coat(stage, shared(std::move(halo)), shape, shared(std::move(held_out)), region)},
-            Layer::Substance::light,
-            stage.exact};
+    return {.coats = {coat(stage, shared(std::move(halo)), shape, shared(std::move(held_out)), region)},
+            .substance = Layer::Substance::light,
+            .keeps_alpha = stage.exact};
   }
 
  private:

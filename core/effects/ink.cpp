@@ -16,7 +16,7 @@ Coat paper_coat(const Stage& stage, const Color& color) {
     for (int y = y0; y < y1; ++y) brush.lay(y, nullptr);
   };
   const Rgb rgb = stage.working(color);
-  return {stage.canvas(), draw, Coat::Rule::paint, {rgb[0], rgb[1], rgb[2], 1}, color.opacity};
+  return {stage.canvas(), draw, {rgb[0], rgb[1], rgb[2], 1}, color.opacity};
 }
 
 Coat line_coat(const Stage& stage, std::vector<ink::LabelledLine> drawing) {
@@ -30,7 +30,7 @@ Coat line_coat(const Stage& stage, std::vector<ink::LabelledLine> drawing) {
     });
   };
   const Rgb gains = raster->flat_color().value_or(Rgb{1, 1, 1});
-  return {raster->box(), draw, Coat::Rule::paint, {gains[0], gains[1], gains[2], 1}};
+  return {.box = raster->box(), .draw = draw, .gains = {gains[0], gains[1], gains[2], 1}, .stacked = true};
 }
 
 class Ink final : public StyledEffect<ink::Style> {

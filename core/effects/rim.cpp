@@ -69,7 +69,7 @@ class Rim final : public StyledEffect<ColorStyle> {
     const auto shade = shared(facing_  ? shade_of(by_normals(stage, visible->box()))
                               : width_ ? shade_of(cel_band(stage, *visible))
                                        : blurred_shape(stage));
-    Layer layer{{}, Layer::Substance::light};
+    Layer layer{{}, Layer::Substance::light, Layer::Rule::light};
     for (const Selected& group : stage.selection.groups()) {
       const Matte matte = group.coverage();
       if (!matte->empty()) layer.coats.push_back(light(stage, shade, matte, *style_of(group).color));
@@ -178,11 +178,7 @@ class Rim final : public StyledEffect<ColorStyle> {
       }
     };
     const Rgb rgb = stage.working(color);
-    return {matte->box(),
-            rows,
-            Coat::Rule::light,
-            {rgb[0], rgb[1], rgb[2], 1},
-            static_cast<float>(strength_) * color.opacity};
+    return {matte->box(), rows, {rgb[0], rgb[1], rgb[2], 1}, static_cast<float>(strength_) * color.opacity};
   }
 
   double strength_ = 2, spread_ = 1.5, softness_ = 0;

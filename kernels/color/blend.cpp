@@ -74,6 +74,32 @@ void blend(Blend mode, const RgbaRow& target, const ColorRow& top, const float* 
   });
 }
 
+void accumulate(const RgbaRow& sum, float* total, const ColorRow& top, const float* amount, float opacity, bool over,
+                int count) {
+  for_each_vector(count, [=](auto d, int x) {
+    const auto share = load_scaled(d, amount, opacity, x);
+    const auto untouched = share == hn::Zero(d);
+    if (hn::AllTrue(d, untouched)) return;
+    const auto kept = over ? hn::Set(d, 1.0f) - share : hn::Set(d, 1.0f);
+    for (int c = 0; c < 4; ++c) {
+      const auto base = hn::LoadU(d, sum[c] + x), added = load_scaled(d, top.rows[c], top.gains[c], x) * share;
+      hn::StoreU(hn::IfThenElse(untouched, base, base * kept + added), d, sum[c] + x);
+    }
+    hn::StoreU(hn::LoadU(d, total + x) * kept + share, d, total + x);
+  });
+}
+
+void average(const RgbaRow& sum, float* total, float most, int count) {
+  for_each_vector(count, [=](auto d, int x) {
+    const auto weight = hn::LoadU(d, total + x);
+    const auto none = weight == hn::Zero(d);
+    if (hn::AllTrue(d, none)) return;
+    const auto divisor = hn::IfThenElse(none, hn::Set(d, 1.0f), weight);
+    for (float* row : sum) hn::StoreU(hn::LoadU(d, row + x) / divisor, d, row + x);
+    hn::StoreU(hn::Min(weight, hn::Set(d, most)), d, total + x);
+  });
+}
+
 void mark_rises(const float* before, const float* after, float* marks, int count) {
   const auto mark = [](auto d, auto a, auto b, auto marked) {
     constexpr float visible = 1e-4f;  // A third of the darkest level of 8-bit sRGB.
@@ -114,6 +140,17 @@ HWY_EXPORT(blend);
 void blend(Blend mode, const RgbaRow& target, const ColorRow& top, const float* amount, float gain, float opacity,
            int count) {
   HWY_DYNAMIC_DISPATCH(blend)(mode, target, top, amount, gain, opacity, count);
+}
+
+HWY_EXPORT(accumulate);
+void accumulate(const RgbaRow& sum, float* total, const ColorRow& top, const float* amount, float opacity, bool over,
+                int count) {
+  HWY_DYNAMIC_DISPATCH(accumulate)(sum, total, top, amount, opacity, over, count);
+}
+
+HWY_EXPORT(average);
+void average(const RgbaRow& sum, float* total, float most, int count) {
+  HWY_DYNAMIC_DISPATCH(average)(sum, total, most, count);
 }
 
 HWY_EXPORT(mark_rises);

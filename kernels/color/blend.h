@@ -31,6 +31,12 @@ enum class Blend { add, screen, multiply, over };
 void blend(Blend mode, const RgbaRow& target, const ColorRow& top, const float* amount, float gain, float opacity,
            int count);
 
+/// With a = amount opacity: sum += top a, and total += a. If `over`, both are first multiplied by 1 - a.
+void accumulate(const RgbaRow& sum, float* total, const ColorRow& top, const float* amount, float opacity, bool over,
+                int count);
+/// Divides `sum` by `total` where that is not 0, and then keeps `total` within `most`.
+void average(const RgbaRow& sum, float* total, float most, int count);
+
 /// Sets `marks` to 1 where `after` is visibly above `before`.
 void mark_rises(const float* before, const float* after, float* marks, int count);
 

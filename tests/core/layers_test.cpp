@@ -99,6 +99,26 @@ TEST_CASE("a plane that has been moved from is empty") {
   CHECK((planes[0].empty() && planes[1].empty() && total(planes[2]) == frame.area()));
 }
 
+TEST_CASE("coats add or stack, and their sum meets the picture once") {
+  const auto half = [](const Box& box, float red) { return flat_coat(shared(Plane(box, 0.5f)), {red, 0, 0}, 1); };
+  Layer layer{{half({0, 0, 60, 64}, 1), half({40, 9, 96, 50}, 3)}};
+  layer.coats[0].draw = [draw = layer.coats[0].draw](int y0, int y1, Brush& brush) {
+    draw(y0, y1, brush);
+    if (y0 <= 20 && 20 < y1) brush.mend({50, 20, {0, 4, 0, 0}, 1});
+  };
+  const Plane fade(frame, 0.5f);
+  for (const bool stacked : {false, true}) {
+    layer.coats[1].stacked = stacked;
+    Picture picture = picture_of(constant(8));
+    composite(picture, layer, {0.5f, {}, &fade});
+    const float whole = stacked ? 0.25f * 8 + 0.25f * 1 + 0.5f * 3 : 2;
+    CHECK(at(picture, 0, 50, 20) == doctest::Approx(0.75 * 8 + 0.25 * whole));
+    CHECK(at(picture, 0, 10, 20) == doctest::Approx(0.75 * 8 + 0.25 * 4.5));
+    CHECK(at(picture, 1, 50, 20) - at(picture, 1, 50, 21) == doctest::Approx(stacked ? 0.5 : 1));
+    CHECK(at(picture, 0, 80, 60) == 8);
+  }
+}
+
 TEST_CASE("many threads may draw one look on one scene") {
   const auto fresh_scene = [] {
     Scene scene = scene_of({ball, disc(10, 10, 6)});

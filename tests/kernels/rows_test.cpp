@@ -104,6 +104,18 @@ TEST_CASE("blends") {
     check_row_twin(
         6, 0, 1, on_rgba(c, [&](const RgbaRow& target, const Rows& r, int n) { paint(target, top(r), r[5], 0.8f, n); }),
         [&](const Values& v) { return mix(v[c], top_value(v), 0.8 * v[5]); });
+    for (const bool over : {false, true}) {
+      const auto averaged = [&](const RgbaRow& sum, const Rows& r, int n) {
+        std::vector<float> total(r[6], r[6] + n);
+        accumulate(sum, total.data(), top(r), r[5], 0.8f, over, n);
+        average(sum, total.data(), 1, n);
+        multiply(sum[c], total.data(), 1, sum[c], n);
+      };
+      check_row_twin(7, 0.1f, 1, on_rgba(c, averaged), [&](const Values& v) {
+        const double share = 0.8 * v[5], kept = over ? 1 - share : 1, total = v[6] * kept + share;
+        return (v[c] * kept + top_value(v) * share) / total * std::min(total, 1.0);
+      });
+    }
     for (const Blend mode : {Blend::add, Blend::screen, Blend::multiply, Blend::over}) {
       check_row_twin(6, 0, 1.2f,
                      on_rgba(c, [&](const RgbaRow& target, const Rows& r,

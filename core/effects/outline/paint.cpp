@@ -27,6 +27,7 @@ struct Stretch {
 struct Painting {
   Box box;
   std::vector<std::vector<Stretch>> rows;
+  std::vector<std::vector<Mend>> mends;  ///< By row too.
 
   void lay(int y0, int y1, Brush& brush) const {
     Plane scratch({box.x0, 0, box.x1, 4}, 0.0f);
@@ -38,6 +39,9 @@ struct Painting {
       }
       brush.lay(y, scratch.row(3), {scratch.row(0), scratch.row(1), scratch.row(2), nullptr});
       std::fill_n(scratch.row(3), box.width(), 0.0f);
+    }
+    for (int y = y0; y < y1; ++y) {
+      for (const Mend& mend : mends[y - box.y0]) brush.mend(mend);
     }
   }
 };
@@ -91,7 +95,7 @@ class Strip {
                        [&](int y, std::span<const BandPixel> pixels) { gather_row(band, y, pixels); });
   }
 
-  void finish(std::vector<Mend>& mends) {
+  void finish() {
     std::span<const Dab> left = dabs_;
     for (unlaid_ = layers_.size(); unlaid_ > 0; --unlaid_) {
       const Gathered& layer = layers_[unlaid_ - 1];
@@ -100,7 +104,8 @@ class Strip {
     }
     for (const Wet& wet : wets_) {
       if (wet.paint[3] > 0) keep(wet.y, {wet.x, wet.x + 1, wet.paint});
-      if (wet.shift != Tint{} && rows_.has_row(wet.y)) mends.push_back({wet.x, wet.y, wet.shift, wet.backdrop_alpha});
+      if (wet.shift != Tint{} && rows_.has_row(wet.y))
+        painting_.mends[wet.y - painting_.box.y0].push_back({wet.x, wet.y, wet.shift, wet.backdrop_alpha});
     }
   }
 
@@ -303,18 +308,16 @@ Coat paint_bands(const Setting& setting, const std::vector<Band>& bands) {
   }
   const Box box = painting.box;
   painting.rows.resize(box.height());
-  std::vector<std::vector<Mend>> mends((box.height() + strip_height - 1) / strip_height);
-  kernels::parallel_ranges(0, static_cast<int>(mends.size()), 1, [&](int first, int last) {
+  painting.mends.resize(box.height());
+  kernels::parallel_ranges(0, (box.height() + strip_height - 1) / strip_height, 1, [&](int first, int last) {
     for (int i = first; i < last; ++i) {
       const int y0 = box.y0 + i * strip_height;
       Strip strip(setting, {box.x0, y0, box.x1, std::min(y0 + strip_height, box.y1)}, painting);
       for (std::size_t b = bands.size(); b-- > 0;) strip.gather(bands[b], crisp[b]);
-      strip.finish(mends[i]);
+      strip.finish();
     }
   });
-  Coat coat{box, [done = shared(std::move(painting))](int y0, int y1, Brush& brush) { done->lay(y0, y1, brush); }};
-  for (const std::vector<Mend>& some : mends) coat.mends.insert(coat.mends.end(), some.begin(), some.end());
-  return coat;
+  return {box, [done = shared(std::move(painting))](int y0, int y1, Brush& brush) { done->lay(y0, y1, brush); }};
 }
 
 }  // namespace limn::outline

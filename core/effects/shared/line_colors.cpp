@@ -17,7 +17,7 @@ LineLook::LineLook(const Stage& stage, const Color& ink, const Color& paper, dou
 
 Coat LineLook::coat(const Box& box, decltype(Coat::draw) draw) const {
   if (has_paper()) return {box, std::move(draw)};
-  return {box, std::move(draw), Coat::Rule::paint, ink_, ink_opacity_};
+  return {box, std::move(draw), ink_, ink_opacity_};
 }
 
 void LineLook::lay(Brush& brush, int y, float* line, const float* cover, int count) const {
