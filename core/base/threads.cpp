@@ -57,6 +57,11 @@ void run_with_threads(int threads, const std::function<void()>& work) {
   tbb::task_arena(count).execute(work);
 }
 
+void exclusively(std::mutex& mutex, const std::function<void()>& work) {
+  const std::lock_guard lock(mutex);
+  tbb::this_task_arena::isolate(work);
+}
+
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
 }  // namespace limn

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 
 namespace limn {
 
@@ -9,5 +10,9 @@ void run_with_threads(int threads, const std::function<void()>& work);
 
 /// The number of threads in force.
 int thread_count();
+
+/// Does work that may be parallel while it holds the lock. A thread that waits for its own tasks would otherwise take
+/// up another's, which may want the same lock.
+void exclusively(std::mutex& mutex, const std::function<void()>& work);
 
 }  // namespace limn

@@ -4,7 +4,6 @@
 
 #include "core/base/limits.h"
 #include "core/scene/layer.h"
-#include "core/scene/memo.h"
 #include "core/scene/selection.h"
 
 namespace limn {
@@ -17,7 +16,11 @@ struct Stage {
   std::string cryptomatte{};
   double scale = 1;  ///< Multiplies sizes in pixels, for --reference-height.
   bool exact = false;
-  Memo* memo = nullptr;  ///< Only where the frame will be drawn again.
+  /// How much of the effect the surface at each pixel gets, by --fade and --mix-map. It covers the canvas, and is null
+  /// where that is all of it. A pixel that the selection partly covers has the selected object's value, and not that of
+  /// what lies behind. The layer is multiplied by it, unless Layer::is_faded.
+  Matte fade{};
+  std::map<int, const Stage*> neighbours{};
 
   const Box& canvas() const { return scene.canvas; }
   kernels::View view(const Plane& plane) const { return plane.view(scene.canvas); }
@@ -30,8 +33,14 @@ struct Stage {
   double pixels_across(double size) const { return std::min(pixels(size) / aspect(), limits::effect_size); }
   /// Under --shader-exact, rounds the plane as a render target would.
   Plane stored(Plane plane) const;
-  /// make(), or what it gave for an equal key in an earlier drawing.
-  auto recall(const auto& key, const auto& make) const { return memo != nullptr ? memo->recall(key, make) : make(); }
+  /// make(), or what it gave for an equal key on this frame: in an earlier drawing, or for a neighbour's.
+  auto recall(const auto& key, const auto& make) const { return scene.memo->recall(key, make); }
+  /// The frame that many later, up to Needs::neighbours either way, with its own scene and selection but this frame's
+  /// picture. Null where the shot has no such frame on disk, whichever frames are being drawn.
+  const Stage* neighbour(int offset) const {
+    const auto found = neighbours.find(offset);
+    return found != neighbours.end() ? found->second : nullptr;
+  }
 };
 
 /// For a coat to keep what it draws from.
@@ -59,6 +68,8 @@ class Effect {
   virtual Params add_entry() { return {}; }
   /// Throws a usage Error if the parameters make no sense together.
   virtual void check() const {}
+  /// Warnings about parameters that have passed check().
+  virtual std::vector<std::string> doubts() const { return {}; }
   /// Whether the parameters give it something to work on without a selection.
   virtual bool needs_selection() const = 0;
   /// Asks for the passes that it will use.

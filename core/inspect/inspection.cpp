@@ -94,7 +94,7 @@ Inspection::Inspection(const std::filesystem::path& input, FrameFiles::Resolver 
       for (int c = 0; c < 3; ++c) std::copy_n(row.channels[c], row.count, planes[c].at(row.x, row.y));
     });
   }
-  scene_ = loader_.load({&surfaces, 1});
+  scene_ = loader_.load(surfaces);
   for (const Cryptomatte* cryptomatte : loader_.objects().cryptomattes("")) {
     if (const auto problem = cryptomatte->damage())
       warnings.warn(cryptomatte->layers().front().file->name + ": " + *problem);
@@ -193,7 +193,7 @@ Json Inspection::try_effects() {
       if (find_param(step.params(), "merge") != nullptr)
         request.settings.push_back({"merge", {"true"}, "", {}});  // One shape is quick.
       step = Step(request);
-      step.apply(loader_.load(std::array{step.needs()}), loader_.beauty());
+      step.apply(loader_.load(step.needs()), loader_.beauty());
       effects[type.name] = {{"can_run", true}};
     } catch (const Error& error) {
       std::string_view reason = error.what();

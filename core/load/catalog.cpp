@@ -45,6 +45,11 @@ std::vector<int> channels_as(const FileLayer& layer, PassKind kind) {
     case PassKind::depth: return layer.pick("z").empty() ? std::vector{channels.front()} : layer.pick("z");
     case PassKind::material:
     case PassKind::id: channels.resize(channels.size() < 3 ? 1 : 3); return channels;
+    case PassKind::motion:
+      for (const std::string_view letters : {"xyzw", "rgba", "xy", "uv", "rg"}) {
+        if (!layer.pick(letters).empty()) return layer.pick(letters);
+      }
+      return {};
     case PassKind::decoy: return channels;
     default: channels.resize(channels.size() < 3 ? 0 : 3); return channels;
   }
@@ -191,7 +196,7 @@ std::optional<Found> Catalog::find(PassKind kind) const {
   std::vector<Match> matches;
   for (const FileLayer& layer : layers_) {
     const std::optional<Match> found = in_scope(layer) ? candidate(layer, kind) : std::nullopt;
-    if (!found || is_decoy(layer)) continue;
+    if (!found || (kind != PassKind::motion && is_decoy(layer))) continue;
     if (kind == PassKind::depth && layer.loose) {
       // A loose Z is the depth of the colour in its part, which may be some other picture than the beauty.
       const auto is_its_color = [&](const FileLayer& other) { return other.part == layer.part && other.name.empty(); };

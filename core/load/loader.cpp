@@ -1,5 +1,7 @@
 #include "core/load/loader.h"
 
+#include "core/load/motion_pass.h"
+
 namespace limn {
 namespace {
 
@@ -26,6 +28,9 @@ bool Loader::want(Pass pass, const Needs& needs) {
     case Pass::depth: return surfaces_.want_depth();
     case Pass::normals: return surfaces_.want_normals();
     case Pass::albedo: return pictures_.want_albedo();
+    case Pass::motion:
+      if (!motion_) motion_ = queue_motion(files_);
+      return motion_ != nullptr;
   }
   return false;
 }
@@ -52,8 +57,7 @@ void Loader::plan(std::span<const Needs> needs) {
     check_demands(step, present);
     if (!step.scene_units_for.empty()) surfaces_.check_scene_units(step.scene_units_for);
     for (const Source& source : step.depths) surfaces_.want_depth(source);
-    if (step.lens) surfaces_.want_lens();
-    if (step.view_rotation) surfaces_.want_view_rotation();
+    surfaces_.want_camera(step);
   }
 }
 
@@ -68,38 +72,36 @@ void Loader::add_objects(const Needs& needs, Scene& scene) {
   if (needs.names) scene.names.merge(objects_.names(needs.cryptomatte));
 }
 
-std::shared_ptr<const Scene> Loader::load_fine(std::span<const Needs> needs, const Camera& camera) {
+std::shared_ptr<const Scene> Loader::load_fine(const Needs& needs, const Camera& camera) {
   if (!fine_ || fine_->files_.display() != files_.finest()) fine_ = std::make_unique<Loader>(*this, files_.finest());
-  std::vector<Needs> passes(needs.size());
-  for (std::size_t i = 0; i < needs.size(); ++i) {
-    passes[i].passes = needs[i].passes;
-    passes[i].passes.erase(Pass::albedo);
-    passes[i].cryptomatte = needs[i].cryptomatte;
-    passes[i].selectors = needs[i].selectors;
-    passes[i].names = needs[i].names;
-    passes[i].masks = needs[i].masks;
-  }
+  Needs passes;
+  passes.passes = needs.passes;
+  passes.passes.erase(Pass::albedo);
+  passes.passes.erase(Pass::motion);
+  passes.cryptomatte = needs.cryptomatte;
+  passes.selectors = needs.selectors;
+  passes.names = needs.names;
+  passes.masks = needs.masks;
   const auto fine = std::make_shared<Scene>(fine_->load(passes));
   fine->camera = camera;
   return fine;
 }
 
-Scene Loader::load(std::span<const Needs> needs) {
+Scene Loader::load(const Needs& needs) {
   // Some damage shows only in the pixels, so a second plan may fall back on another pass, or fail.
   for (int round = 0; round < 2; ++round) {
-    plan(needs);
+    plan({&needs, 1});
     files_.read_queued();
-    surfaces_.want_projection();
   }
-  Scene scene{files_.input().name, files_.display(), files_.canvas()};
+  Scene scene{files_.input().name, files_.display(), files_.canvas(), files_.pixel_aspect()};
+  scene.memo = memo_;
   pictures_.fill(scene);
-  const auto any = [&](bool Needs::*flag) { return std::any_of(needs.begin(), needs.end(), std::mem_fn(flag)); };
-  surfaces_.fill(scene, any(&Needs::lens), any(&Needs::view_rotation));
-  for (const Needs& step : needs) add_objects(step, scene);
-  const bool would_coarsen_masks =
-      files_.finest().area() < files_.display().area() &&
-      std::ranges::any_of(needs, [](const Needs& step) { return step.fine && !step.masks.empty(); });
-  if (any(&Needs::fine) && files_.finest() != files_.display() && !would_coarsen_masks)
+  if (!needs.passes.contains(Pass::albedo)) scene.albedo = nullptr;
+  if (needs.passes.contains(Pass::motion)) scene.motion = motion_;
+  surfaces_.fill(scene, needs);
+  add_objects(needs, scene);
+  const bool would_coarsen_masks = files_.finest().area() < files_.display().area() && !needs.masks.empty();
+  if (needs.fine && files_.finest() != files_.display() && !would_coarsen_masks)
     scene.fine = load_fine(needs, scene.camera);
   return scene;
 }

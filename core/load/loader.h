@@ -30,7 +30,9 @@ class Loader {
   void want_beauty(bool alpha_as_stored) { pictures_.want_beauty(alpha_as_stored); }
   /// Finds the passes, and any failure that the headers show, without decoding.
   void plan(std::span<const Needs> needs);
-  Scene load(std::span<const Needs> needs);
+  /// What one step wants: the same scene, whatever else has been planned or loaded. All that was planned is decoded
+  /// with it.
+  Scene load(const Needs& needs);
   /// Once it is loaded. Move it out to draw on it without a copy.
   Picture& beauty() { return pictures_.beauty(); }
 
@@ -40,7 +42,7 @@ class Loader {
   Objects& objects() { return objects_; }
 
  private:
-  std::shared_ptr<const Scene> load_fine(std::span<const Needs> needs, const Camera& camera);
+  std::shared_ptr<const Scene> load_fine(const Needs& needs, const Camera& camera);
   bool want(Pass pass, const Needs& needs);
   void check_demands(const Needs& needs, const std::set<Pass>& present);
   void add_objects(const Needs& needs, Scene& scene);
@@ -50,6 +52,8 @@ class Loader {
   Pictures pictures_;
   Surfaces surfaces_{files_};
   Objects objects_{files_};
+  std::shared_ptr<const Motion> motion_;
+  std::shared_ptr<Memo> memo_ = std::make_shared<Memo>();
   std::unique_ptr<Loader> fine_;
 };
 

@@ -33,6 +33,8 @@ std::span<const PassNames> pass_names() {
 
       {position, "p,position,pworld,*worldposition*"},
 
+      {motion, "vector"},  // Other renderers' differ in their units, so they are taken only when named.
+
       {decoy, "mist,denoisingdepth,denoisingnormal,*tangent*,*facingratio*,vector,uv,forward,backward,*motion*"},
   };
   return table;
@@ -56,7 +58,8 @@ bool is_cryptomatte_name(std::string_view layer) {
 }
 
 std::string_view name_of(PassKind kind) {
-  constexpr std::string_view names[] = {"beauty", "depth", "normal", "id", "albedo", "position", "material", "decoy"};
+  constexpr std::string_view names[] = {"beauty",   "depth",    "normal", "id",   "albedo",
+                                        "position", "material", "vector", "decoy"};
   return names[static_cast<int>(kind)];
 }
 

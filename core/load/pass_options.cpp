@@ -27,6 +27,9 @@ Params PassOptions::params() {
       source("id", id, "The index, colour-ID or Cryptomatte pass."),
       whole_number("id-tolerance", id_tolerance, {0, 64},
                    "ID colours within this many levels of 255 are one object, for dithered or compressed pictures."),
+      source(
+          "vector", vector,
+          "The motion vector pass, in pixels with y up: Blender's four channels, or two that lead to the next frame."),
       flag("resize-passes", resize_passes, "Accept passes and masks of the frame's shape at another size."),
       number("hfov", hfov, {0.01, 179},
              "The lens's horizontal angle in degrees. Default: from metadata, else estimated."),
@@ -64,7 +67,7 @@ void PassOptions::check() const {
 
 std::vector<Source> PassOptions::sources() const {
   std::vector<Source> given;
-  for (const auto* source : {&beauty, &depth, &normal, &depth_normal, &id}) {
+  for (const auto* source : {&beauty, &depth, &normal, &depth_normal, &id, &vector}) {
     if (*source) given.push_back(**source);
   }
   return given;

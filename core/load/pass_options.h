@@ -11,7 +11,7 @@ enum class NormalRange { signed_unit, unit };
 
 /// How to find and read passes. Whatever is not given comes from the files.
 struct PassOptions {
-  std::optional<Source> beauty, depth, normal, depth_normal, id;
+  std::optional<Source> beauty, depth, normal, depth_normal, id, vector;
   std::vector<std::string> view_layers;
   std::optional<DepthType> depth_type;
   std::optional<DepthPacking> depth_packing;

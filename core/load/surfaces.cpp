@@ -47,7 +47,6 @@ bool Surfaces::want_depth() {
   if (depth_pass_) return true;
   const std::optional<Located> pass = files_.find(PassKind::depth, files_.options().depth);
   if (!pass) return false;
-  depth_place_ = pass;
   depth_pass_ = std::make_unique<DepthPass>(files_, *pass, stated_camera());
   return true;
 }
@@ -78,12 +77,30 @@ bool Surfaces::want_normals() {
   return true;
 }
 
-Camera Surfaces::stated_camera() const {
+Camera Surfaces::metadata_camera() {
   Camera camera =
       camera_from_metadata(files_.input(), files_.reference().file == &files_.input() ? files_.reference().part : 0);
-  for (const auto& pass : {files_.beauty(), depth_place_, normals_place_}) {
-    if (pass && !has_lens(camera) && !camera.rotation) camera = camera_from_metadata(*pass->file, pass->part);
+  const PassOptions& options = files_.options();
+  for (const auto& [kind, source] :
+       {std::pair{PassKind::beauty, &options.beauty},
+        {PassKind::depth, &options.depth},
+        {PassKind::normal, options.depth_normal ? &options.depth_normal : &options.normal}}) {
+    if (has_lens(camera) || camera.rotation) break;
+    const Source place = source->value_or(Source());
+    try {
+      PassFile& file = files_.file_of(place);
+      const std::optional<Found> pass = place.layer.empty() ? file.catalog.find(kind) : file.catalog.named(place.layer);
+      if (pass || *source) camera = camera_from_metadata(file, pass ? pass->part : 0);
+    } catch (const Error&) {
+      continue;  // It fails the frame only for an effect that uses the pass.
+    }
   }
+  return camera;
+}
+
+const Camera& Surfaces::stated_camera() {
+  if (stated_) return *stated_;
+  Camera camera = metadata_camera();
   const PassOptions& options = files_.options();
   const bool lens_given = options.hfov || options.ortho_width;
   const bool metadata_adds = (has_lens(camera) && !lens_given) || (camera.rotation && options.camera_rotation.empty());
@@ -97,33 +114,19 @@ Camera Surfaces::stated_camera() const {
     camera.rotation = to_rotation(options.camera_rotation);
     camera.axes_in_doubt = false;
   }
-  return camera;
+  return stated_.emplace(camera);
 }
 
-Camera Surfaces::known_camera() const {
-  Camera camera = stated_camera();
-  settle_axes(camera, normals_ && !in_view_space() ? &normals_->xyz : nullptr);
-  check_rotation(camera);
-  return camera;
+void Surfaces::want_camera(const Needs& needs) {
+  if (needs.lens && !has_lens(stated_camera()) && want_depth()) want_normals();
+  if (needs.view_rotation && want_normals() && !in_view_space() && (!stated_camera().rotation || doubts_normal_space()))
+    want_depth();
 }
 
-void Surfaces::want_lens() {
-  if (!has_lens(stated_camera()) && want_depth()) want_normals();
-}
-
-void Surfaces::want_view_rotation() {
-  if (want_normals() && !in_view_space() && (!stated_camera().rotation || doubts_normal_space())) want_depth();
-}
-
-void Surfaces::want_projection() {
-  if (!depth_pass_ || may_be_orthographic_) return;
-  const Depth& depth = *depth_pass_->depth();
-  may_be_orthographic_ = depth.yardstick == 0 && !has_lens(stated_camera()) && may_be_orthographic(depth);
-  try {
-    if (*may_be_orthographic_) want_normals();
-  } catch (const Error&) {
-    may_be_orthographic_ = false;  // Normals that no effect asked for must not fail the frame.
-  }
+bool Surfaces::read_evidence() {
+  const bool has_both = want_depth() && want_normals();
+  files_.read_queued();
+  return has_both;
 }
 
 CameraEvidence Surfaces::evidence() const {
@@ -145,54 +148,72 @@ bool Surfaces::doubts_normal_space() const {
   return name == "nn" || name == "ngn" || (name == "n" && normals_place_->file->catalog.named("Pz"));
 }
 
-/// Replaces a stated rotation that plainly does not turn the normals onto the depth's slopes.
-void Surfaces::check_rotation(Camera& camera) const {
+const Camera& Surfaces::checked_camera() {
+  if (checked_) return *checked_;
+  Camera camera = stated_camera();
+  if (!camera.rotation || !want_normals()) {
+    settle_axes(camera, nullptr);
+    return checked_.emplace(camera);
+  }
+  files_.read_queued();
+  settle_axes(camera, in_view_space() ? nullptr : &normals_->xyz);
+  if (!camera.rotation || !doubts_normal_space() || !read_evidence()) return checked_.emplace(camera);
+
+  // A rotation that plainly does not turn the normals onto the depth's slopes is replaced.
   constexpr double rough_estimate = 0.1;  // In any entry: about 6 degrees.
-  if (!camera.rotation || !depth_pass_ || !doubts_normal_space()) return;
   Camera unturned = camera;
   unturned.rotation.reset();
   const Camera found = estimate_camera(evidence(), unturned);
   const auto is_close = [](double a, double b) { return std::abs(a - b) < rough_estimate; };
-  if (found.rotation && !std::equal(found.rotation->begin(), found.rotation->end(), camera.rotation->begin(), is_close))
-    camera = found;
+  const bool differs = found.rotation && !std::ranges::equal(*found.rotation, *camera.rotation, is_close);
+  return checked_.emplace(differs ? found : camera);
 }
 
 const Camera& Surfaces::estimated_camera() {
-  if (estimate_) return *estimate_;
-  const Camera stated = known_camera();
-  Camera known = stated;
-  if (in_view_space()) known.rotation = no_rotation;
-  known = estimate_camera(evidence(), known);
-  if (in_view_space()) known.rotation = stated.rotation;
-  return estimate_.emplace(known);
-}
-
-/// This happens once, before the depth is first given out.
-void Surfaces::settle_projection() {
-  if (may_be_orthographic_ != true) return;
-  may_be_orthographic_ = false;
-  if (!normals_) return;
-  if (const std::optional<double> width = estimated_camera().ortho_width)
-    depth_pass_->depth()->yardstick = static_cast<float>(*width);
-}
-
-void Surfaces::fill(Scene& scene, bool wants_lens, bool wants_view_rotation) {
-  settle_projection();
-  scene.pixel_aspect = files_.pixel_aspect();
-  if (depth_pass_) scene.depth = depth_pass_->depth();
-  scene.normals = normals_;
-  scene.packed = packed_;
-  for (const auto& [source, pass] : other_depths_) scene.depths[source] = pass->depth();
-
-  Camera& camera = scene.camera = wants_lens || wants_view_rotation ? known_camera() : stated_camera();
-  const bool lacks = (wants_lens && !has_lens(camera)) || (wants_view_rotation && !camera.rotation && !in_view_space());
-  if (lacks && scene.depth && normals_) {
-    camera = estimated_camera();
-  } else if (lacks) {
+  if (estimated_) return *estimated_;
+  Camera camera = checked_camera();
+  if (!read_evidence()) {
     camera.why_unknown = "the metadata lacks it, and estimating it takes both depth and normals";
-  } else if (estimate_ && estimate_->ortho_width) {
-    camera = *estimate_;  // It must agree with the depth's yardstick.
+    return estimated_.emplace(camera);
   }
+  if (in_view_space()) camera.rotation = no_rotation;
+  camera = estimate_camera(evidence(), camera);
+  if (in_view_space()) camera.rotation = checked_camera().rotation;
+  return estimated_.emplace(camera);
+}
+
+const Camera& Surfaces::camera_for(const Needs& needs) {
+  const bool needs_rotation = needs.view_rotation && !in_view_space();
+  const auto lacks = [&](const Camera& camera) {
+    return (needs.lens && !has_lens(camera)) || (needs_rotation && !camera.rotation);
+  };
+  const Camera& known = needs.view_rotation ? checked_camera() : stated_camera();
+  return lacks(known) ? estimated_camera() : known;
+}
+
+bool Surfaces::is_orthographic_by_depth() {
+  if (orthographic_by_depth_) return *orthographic_by_depth_;
+  Depth& depth = *depth_pass_->depth();
+  const auto has_normals = [&] {
+    try {
+      return want_normals();
+    } catch (const Error&) {
+      return false;  // Normals that no effect asked for must not fail the frame.
+    }
+  };
+  const bool hints = depth.yardstick == 0 && !has_lens(stated_camera()) && may_be_orthographic(depth);
+  const std::optional<double> width = hints && has_normals() ? estimated_camera().ortho_width : std::nullopt;
+  if (width) depth.yardstick = static_cast<float>(*width);  // No scene has this depth yet.
+  return orthographic_by_depth_.emplace(width.has_value());
+}
+
+void Surfaces::fill(Scene& scene, const Needs& needs) {
+  const bool wants_depth = needs.passes.contains(Pass::depth), wants_normals = needs.passes.contains(Pass::normals);
+  if (wants_depth && depth_pass_) scene.depth = depth_pass_->depth();
+  if (wants_normals) scene.normals = normals_;
+  if (wants_depth || wants_normals) scene.packed = packed_;
+  for (const Source& source : needs.depths) scene.depths[source] = other_depths_.at(source)->depth();
+  scene.camera = scene.depth && is_orthographic_by_depth() ? estimated_camera() : camera_for(needs);
 }
 
 }  // namespace limn

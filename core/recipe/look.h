@@ -14,6 +14,8 @@ class Look {
   explicit Look(std::vector<StepRequest> requests);
 
   bool is_keyed() const { return keyed_; }
+  /// How many frames on each side any step may ask for.
+  int neighbours() const { return neighbours_; }
   /// At some frame: for what no key can change, such as names, selections and sources.
   const Steps& steps() const { return *steps_; }
   /// `linear` says what the picture's working values are.
@@ -25,6 +27,7 @@ class Look {
   std::shared_ptr<const Steps> steps_ = std::make_shared<Steps>();
   std::vector<std::string> warnings_;
   bool keyed_ = false;
+  int neighbours_ = 0;
 };
 
 std::vector<Needs> needs_of(const Look::Steps& steps);

@@ -1,5 +1,7 @@
 #include "core/recipe/step.h"
 
+#include <list>
+
 #include "core/base/text.h"
 #include "core/scene/wrap.h"
 
@@ -45,6 +47,7 @@ Step::Step(const StepRequest& request) : Step(declared_by(request)) {
   } catch (const Error& error) {
     throw usage_error("{}{}", request.origin, error.what());
   }
+  for (const std::string& doubt : effect_->doubts()) doubts_.push_back(request.origin + doubt);
 }
 
 void Step::check() const {
@@ -152,21 +155,30 @@ Needs Step::needs() const {
   return needs;
 }
 
-void Step::with_stage(const Scene& scene, const Picture& picture, Memo* memo,
+void Step::with_stage(const Scene& scene, const Picture& picture, const Neighbours& neighbours,
                       const std::function<void(const Stage&)>& use) const {
-  if (wrap_ && !scene.wraps)
-    return with_stage(wrapped(scene), wrapped(picture), nullptr, use);  // New passes each time.
-  const Selection selection(selection_, scene, shader_exact_);
+  const std::optional<Picture> wide = wrap_ ? std::optional(wrapped(picture)) : std::nullopt;
   const double scale = reference_height_ ? scene.display.height() / *reference_height_ : 1;
-  use({scene, picture, selection, selection_.cryptomatte, scale, shader_exact_, memo});
+  std::list<Scene> scenes;
+  std::list<Selection> selections;
+  std::list<Stage> stages;
+  const auto stage_for = [&](const Scene& frame) -> Stage& {
+    const Scene& seen = wrap_ ? scenes.emplace_back(wrapped(frame)) : frame;
+    return stages.emplace_back(Stage{seen, wide ? *wide : picture,
+                                     selections.emplace_back(selection_, seen, shader_exact_), selection_.cryptomatte,
+                                     scale, shader_exact_});
+  };
+  Stage& stage = stage_for(scene);
+  for (const auto& [offset, frame] : neighbours) stage.neighbours[offset] = &stage_for(frame);
+  use(stage);
 }
 
-void Step::apply(const Scene& scene, Picture& picture, Plane* coverage, Memo* memo) const {
+void Step::apply(const Scene& scene, Picture& picture, const Neighbours& neighbours, Plane* coverage) const {
   picture.hold_alpha_as_stored(shader_exact_);
   if (isolate_ && !picture.has_alpha) restore_opacity(picture);
-  with_stage(scene, picture, memo, [&](const Stage& stage) {
+  with_stage(scene, picture, neighbours, [&](const Stage& stage) {
     const Layer layer = effect_->draw(stage);
-    const Compositing how{static_cast<float>(mix_), blend_};
+    const Compositing how{static_cast<float>(mix_), blend_, stage.fade.get()};
     if (coverage != nullptr) *coverage = std::move(isolate(picture, layer, how).color[3]);
     if (isolate_) {
       picture = isolate(picture, layer, how);
@@ -184,9 +196,9 @@ void Step::check_svg() const {
     throw usage_error("SVG has no picture beneath its lines for {}'s --blend to work on; leave that out", name_);
 }
 
-std::string Step::svg(const Scene& scene, const Picture& picture) const {
+std::string Step::svg(const Scene& scene, const Picture& picture, const Neighbours& neighbours) const {
   std::string elements;
-  with_stage(scene, picture, nullptr, [&](const Stage& stage) { elements = effect_->svg(stage); });
+  with_stage(scene, picture, neighbours, [&](const Stage& stage) { elements = effect_->svg(stage); });
   return mix_ == 1 ? elements : fmt::format("<g opacity=\"{:.4g}\">\n{}</g>\n", mix_, elements);
 }
 

@@ -17,6 +17,9 @@ enum class Ease { linear, smooth, step };
 
 Param ease_param(std::optional<Ease>& ease);
 
+/// The scenes of the frames around one, by how much later they are.
+using Neighbours = std::map<int, Scene>;
+
 /// One effect, with its selection, ready to apply to any number of frames at once.
 class Step {
  public:
@@ -49,11 +52,11 @@ class Step {
   Needs needs() const;
   /// Draws the effect on the picture. The scene was loaded with needs().
   /// Sets `coverage`, if it is given, to the effect's own alpha.
-  void apply(const Scene& scene, Picture& picture, Plane* coverage = nullptr, Memo* memo = nullptr) const;
+  void apply(const Scene& scene, Picture& picture, const Neighbours& neighbours = {}, Plane* coverage = nullptr) const;
   /// Throws a usage Error, with the reason, unless it can be drawn as vectors.
   void check_svg() const;
   /// As SVG elements.
-  std::string svg(const Scene& scene, const Picture& picture) const;
+  std::string svg(const Scene& scene, const Picture& picture, const Neighbours& neighbours) const;
 
  private:
   /// Sets the params whose Param::declares is `declaring`.
@@ -63,7 +66,7 @@ class Step {
   void check() const;
   void note_doubts(const Params& params, const Settings& settings);
   /// Calls use(stage), on the frame as the effect is to see it.
-  void with_stage(const Scene& scene, const Picture& picture, Memo* memo,
+  void with_stage(const Scene& scene, const Picture& picture, const Neighbours& neighbours,
                   const std::function<void(const Stage&)>& use) const;
 
   const EffectType* type_;

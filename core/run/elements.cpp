@@ -78,17 +78,12 @@ std::vector<std::string> element_names(const Look::Steps& steps) {
   return names;
 }
 
-std::vector<kernels::Rgba> draw_with_elements(const Look::Steps& steps, const Scene& scene, Picture& picture,
-                                              const OutputPlan& plan) {
-  std::vector<kernels::Rgba> elements;
-  kernels::Rgba latest = as_written(picture, plan);
-  for (const Step& step : steps) {
-    Plane coverage;
-    step.apply(scene, picture, &coverage);
-    elements.push_back(std::exchange(latest, as_written(picture, plan)));
-    solve_over(elements.back(), latest, coverage);
-  }
-  return elements;
+StepWatcher element_keeper(const Picture& picture, const OutputPlan& plan, std::vector<kernels::Rgba>& elements) {
+  const auto latest = std::make_shared<kernels::Rgba>(as_written(picture, plan));
+  return [latest, &plan, &elements](const Picture& after, const Plane& coverage) {
+    elements.push_back(std::exchange(*latest, as_written(after, plan)));
+    solve_over(elements.back(), *latest, coverage);
+  };
 }
 
 }  // namespace limn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/draw_frame.h"
 #include "core/run/job.h"
 
 namespace limn {
@@ -11,9 +12,8 @@ std::vector<std::string> element_names(const Look::Steps& steps);
 /// lost.
 void check_layers(const Job& job, const io::Format& format, Warnings& warnings);
 
-/// Applies the steps, and returns a layer for each, as a float file stores it. Laid over the plate in order they give
-/// the picture's colour, and its alpha wherever no step lowers that.
-std::vector<kernels::Rgba> draw_with_elements(const Look::Steps& steps, const Scene& scene, Picture& picture,
-                                              const OutputPlan& plan);
+/// For draw_frame on that picture. It adds a layer to `elements` for each step: laid over the plate in order they
+/// give the picture's colour, and its alpha wherever no step lowers that. They are as a float file stores them.
+StepWatcher element_keeper(const Picture& picture, const OutputPlan& plan, std::vector<kernels::Rgba>& elements);
 
 }  // namespace limn

@@ -1,51 +1,76 @@
 #include "core/run/frame_task.h"
 
+#include "core/base/threads.h"
 #include "core/run/elements.h"
 
 namespace limn {
 
-FrameTask::FrameTask(const Job& job, const OutputPlan* plan, const FrameSource& source, int frame, Warnings& warnings)
-    : job_(job), plan_(plan), loader_(source, warnings) {
-  if (job.matte) {
-    job.matte->want(needs_.emplace_back());
-  } else {
-    loader_.want_beauty(job.look.steps().front().is_exact());
-    steps_ = job.look.at(frame, loader_.beauty().linear);
-    needs_ = needs_of(*steps_);
-  }
-  for (Needs& needs : needs_) needs.names = plan == nullptr;
-  loader_.plan(needs_);
-  if (plan != nullptr)
-    encoder_.emplace(loader_.files(), *plan, job.elements ? element_names(*steps_) : std::vector<std::string>());
+FrameTask::FrameTask(const Job& job, const OutputPlan* plan, FrameSource source, int frame, Warnings& warnings)
+    : job_(job), plan_(plan), source_(std::move(source)), frame_(frame), warnings_(warnings) {}
+
+void FrameTask::with_loader(const std::function<void(Loader&)>& use) {
+  exclusively(mutex_, [&] {
+    if (failure_) std::rethrow_exception(failure_);
+    try {
+      if (!loader_) plan(loader_.emplace(source_, warnings_));
+      use(*loader_);
+    } catch (...) {
+      failure_ = std::current_exception();
+      throw;
+    }
+  });
 }
 
-void FrameTask::read() { scene_ = loader_.load(needs_); }
-
-void FrameTask::draw() {
-  Picture& picture = loader_.beauty();
+void FrameTask::plan(Loader& loader) {
   if (job_.matte) {
-    matte_ = Selection(*job_.matte, scene_, false).all();
-  } else if (plan_ == nullptr) {
-    svg_ = svg();
-  } else if (job_.elements) {
-    elements_ = draw_with_elements(*steps_, scene_, picture, *plan_);
+    job_.matte->want(needs_.emplace_back());
   } else {
-    picture.tracks_light = encoder_->writes_straight_alpha();
-    for (const Step& step : *steps_) step.apply(scene_, picture);
+    loader.want_beauty(job_.look.steps().front().is_exact());
+    needs_ = needs_of(*job_.look.at(frame_, loader.beauty().linear));
+  }
+  loader.plan(needs_);
+  if (plan_ != nullptr)
+    encoder_.emplace(loader.files(), *plan_,
+                     job_.elements ? element_names(job_.look.steps()) : std::vector<std::string>());
+}
+
+const FrameFiles& FrameTask::open() {
+  with_loader([](Loader&) {});
+  return loader_->files();
+}
+
+void FrameTask::read() {
+  with_loader([&](Loader& loader) {
+    for (const Needs& needs : needs_) loader.load(needs);
+    picture_ = std::move(loader.beauty());
+  });
+}
+
+Scene FrameTask::scene(const Needs& needs) {
+  Scene loaded;
+  with_loader([&](Loader& loader) { loaded = loader.load(needs); });
+  return loaded;
+}
+
+void FrameTask::draw(Footage& footage) {
+  if (job_.matte) {
+    matte_ = Selection(*job_.matte, scene(needs_.front()), false).all();
+  } else if (plan_ == nullptr) {
+    svg_ = draw_frame_as_svg(job_.look, frame_, footage, take_picture());
+  } else if (job_.elements) {
+    draw_frame(job_.look, frame_, footage, picture_, element_keeper(picture_, *plan_, elements_));
+  } else {
+    picture_.tracks_light = encoder_->writes_straight_alpha();
+    draw_frame(job_.look, frame_, footage, picture_);
   }
 }
 
 std::string FrameTask::encode() {
   if (plan_ == nullptr) return std::move(svg_);
-  return matte_ ? encoder_->encode_matte(*matte_) : encoder_->encode_frame(std::move(loader_.beauty()), elements_);
-}
-
-std::string FrameTask::svg() {
-  std::string text =
-      fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}">{2})",
-                  scene_.display.width(), scene_.display.height(), '\n');
-  for (const Step& step : *steps_) text += step.svg(scene_, loader_.beauty());
-  return text + "</svg>\n";
+  std::string bytes = matte_ ? encoder_->encode_matte(*matte_) : encoder_->encode_frame(take_picture(), elements_);
+  encoder_.reset();  // The frames that follow may keep this one, but only for its scene.
+  elements_.clear();
+  return bytes;
 }
 
 }  // namespace limn

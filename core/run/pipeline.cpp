@@ -9,10 +9,10 @@
 #include "core/base/threads.h"
 #include "core/io/output_file.h"
 #include "core/run/elements.h"
-#include "core/run/frame_task.h"
 #include "core/run/memory_budget.h"
 #include "core/run/name_check.h"
 #include "core/run/output_check.h"
+#include "core/run/shot_window.h"
 #include "system/machine.h"
 
 namespace limn {
@@ -59,7 +59,7 @@ std::optional<OutputPlan> plan_for(const fs::path& output, const Job& job, Warni
 
 struct Pipeline::Flight {
   FrameReport report;
-  std::optional<FrameTask> task;
+  std::optional<ShotWindow> window;
   std::string bytes;
 
   /// Times the work, unless the frame is already settled. Any failure is this frame's alone.
@@ -72,7 +72,6 @@ struct Pipeline::Flight {
       const bool names_its_file = dynamic_cast<const Error*>(&error) != nullptr;
       report.status = Status::failed;
       report.error = (names_its_file ? "" : io::display_name(report.input) + ": ") + explain(error);
-      task.reset();
     }
     seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
@@ -126,37 +125,35 @@ void Pipeline::check_output_names() const {
   for (const int frame : shot_.frames()) guard.check(output_of(frame));
 }
 
-std::shared_ptr<Pipeline::Flight> Pipeline::start(int frame) const {
+std::shared_ptr<Pipeline::Flight> Pipeline::start(int frame, ShotWindow& window) const {
   auto flight = std::make_shared<Flight>();
   flight->report = {is_sequence() ? std::optional(frame) : std::nullopt, shot_.input(frame), output_of(frame)};
   if (is_skipped(flight->report.output)) flight->report.status = Status::skipped;
+  window.move_to(is_sequence() ? frame : still_frame_);
+  flight->window.emplace(window);
   return flight;
 }
 
 void Pipeline::read(Flight& flight) const {
-  const int frame = flight.report.frame.value_or(still_frame_);
-  const FrameSource source{flight.report.input, shot_.resolver(frame), job_.passes, job_.color};
-  flight.task.emplace(job_, plan_ ? &*plan_ : nullptr, source, frame, warnings_);
-  if (!options_.dry_run) return flight.task->read();
+  FrameTask& task = flight.window->current();
+  task.open();
+  if (!options_.dry_run) return task.read();
   flight.report.status = Status::planned;
-  flight.task.reset();
 }
 
-void Pipeline::fly(std::size_t& next, int width, const std::function<bool(Flight&)>& land) const {
+void Pipeline::fly(std::size_t& next, ShotWindow& window, int width, const std::function<bool(Flight&)>& land) const {
   using Token = std::shared_ptr<Flight>;
   std::atomic<bool> open = true;
   const auto starting = [&](tbb::flow_control& flow) {
-    if (next < frames_.size() && open) return start(frames_[next++]);
+    if (next < frames_.size() && open) return start(frames_[next++], window);
     flow.stop();
     return Token();
   };
   const auto working = [&](Token flight) {
     flight->attempt(flight->report.read_seconds, [&] { read(*flight); });
-    flight->attempt(flight->report.effect_seconds, [&] { flight->task->draw(); });
-    flight->attempt(flight->report.write_seconds, [&] {
-      flight->bytes = flight->task->encode();
-      flight->task.reset();
-    });
+    flight->attempt(flight->report.effect_seconds, [&] { flight->window->current().draw(*flight->window); });
+    flight->attempt(flight->report.write_seconds, [&] { flight->bytes = flight->window->current().encode(); });
+    flight->window.reset();
     return flight;
   };
   const auto landing = [&](const Token& flight) {
@@ -170,10 +167,11 @@ void Pipeline::fly(std::size_t& next, int width, const std::function<bool(Flight
 
 void Pipeline::run(const std::function<void(const FrameReport&)>& report) const {
   MemoryBudget budget(options_.memory, system::peak_memory(), std::min(thread_count() + 1, most_frames_in_flight));
+  ShotWindow window(job_, plan_ ? &*plan_ : nullptr, shot_, warnings_);
   bool stopped = false;
   for (std::size_t next = 0; next < frames_.size() && !stopped;) {
     const int width = budget.frames();
-    fly(next, width, [&](Flight& flight) {
+    fly(next, window, width, [&](Flight& flight) {
       if (stopped) return false;
       const bool is_ready = flight.report.status == Status::written;
       flight.attempt(flight.report.write_seconds, [&] { io::write_file(flight.report.output, flight.bytes); });

@@ -5,6 +5,8 @@
 
 namespace limn {
 
+class ShotWindow;
+
 struct FrameReport {
   enum class Status { written, skipped, failed, planned };
 
@@ -35,10 +37,10 @@ class Pipeline {
   void check_output_names() const;
   bool is_skipped(const std::filesystem::path& output) const;
   void check_output_folders() const;
-  std::shared_ptr<Flight> start(int frame) const;
+  std::shared_ptr<Flight> start(int frame, ShotWindow& window) const;
   void read(Flight& flight) const;
   /// Runs frames from `next` on, `width` at once, for as long as `land` returns true.
-  void fly(std::size_t& next, int width, const std::function<bool(Flight&)>& land) const;
+  void fly(std::size_t& next, ShotWindow& window, int width, const std::function<bool(Flight&)>& land) const;
 
   Job job_;
   ShotOptions options_;

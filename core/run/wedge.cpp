@@ -6,10 +6,10 @@
 
 #include "core/base/text.h"
 #include "core/io/output_file.h"
-#include "core/load/loader.h"
 #include "core/run/display.h"
 #include "core/run/elements.h"
 #include "core/run/name_check.h"
+#include "core/run/shot_window.h"
 #include "core/run/wedge_sheet.h"
 #include "kernels/color/color.h"
 
@@ -63,6 +63,14 @@ int columns_for(const std::vector<Wedge>& wedges) {
   return wedges.size() > 1 || count <= most_in_one_row ? count : static_cast<int>(std::ceil(std::sqrt(count)));
 }
 
+Box region_of(const Box& frame, const std::optional<Box>& crop) {
+  if (crop && intersect(*crop, frame) != *crop) {
+    throw usage_error("--crop reaches outside the frame, which is {},{},{},{}", frame.x0, frame.y0, frame.width(),
+                      frame.height());
+  }
+  return crop.value_or(frame);
+}
+
 /// A job, checked as far as it can be without pixels.
 class Variant {
  public:
@@ -70,7 +78,7 @@ class Variant {
       : job_(for_sheet(std::move(job))),
         plan_(output, job_.output, job_.color, warnings),
         shot_(input, job_.sources(), frames, warnings, job_.look.is_keyed()),
-        warnings_(warnings) {
+        window_(std::in_place, job_, &plan_, shot_, warnings) {
     for (const std::string& warning : job_.look.warnings()) warnings.warn(warning);
     check_layers(job_, *plan_.format, warnings);
     if (shot_.frames().size() > 1 || FilePattern(output).is_sequence())
@@ -78,6 +86,7 @@ class Variant {
     if (!shot_.is_sequence() && job_.look.is_keyed()) frame_for_keys(shot_, input, warnings);
     OverwriteGuard(shot_.all_files(), "choose another output").check(output);
     check_names(job_, shot_, warnings);
+    window_->move_to(frame());
   }
 
   FrameReport report(const fs::path& output) const {
@@ -85,16 +94,14 @@ class Variant {
   }
 
   /// In the values that the file is to store. The first variant settles its `type`.
-  Picture draw(std::optional<io::SampleType>& type) const {
-    Loader loader({shot_.input(frame()), shot_.resolver(frame()), job_.passes, job_.color}, warnings_);
-    loader.want_beauty(job_.look.steps().front().is_exact());
-    const auto steps = job_.look.at(frame(), loader.beauty().linear);
-    const Scene scene = loader.load(needs_of(*steps));
-    if (!type) type = plan_.type_for(loader.files().beauty()->type());
-
-    Picture picture = std::move(loader.beauty());
-    picture.tracks_light = is_integer(*type) && plan_.format->has_alpha && !plan_.alpha_as_stored;
-    for (const Step& step : *steps) step.apply(scene, picture);
+  Picture draw(std::optional<io::SampleType>& type) {
+    ShotWindow window = *window_;
+    window_.reset();
+    FrameTask& task = window.current();
+    if (!type) type = plan_.type_for(task.open().beauty()->type());
+    task.read();
+    task.draw(window);
+    Picture picture = task.take_picture();
     picture.hold_alpha_as_stored(plan_.alpha_as_stored);
     for (Plane& channel : picture.color) kernels::replace_non_finite(channel);
     picture.has_alpha = picture.has_alpha && plan_.format->has_alpha;
@@ -107,6 +114,9 @@ class Variant {
     return picture;
   }
 
+  /// Throws an Error for whatever the headers show to be wrong.
+  void check(const std::optional<Box>& crop) { region_of(window_->current().open().display(), crop); }
+
   const OutputPlan& plan() const { return plan_; }
 
  private:
@@ -115,7 +125,7 @@ class Variant {
     job.passes.check();
     const Look::Steps& steps = job.look.steps();
     job.color.alpha_as_stored = std::all_of(steps.begin(), steps.end(), std::mem_fn(&Step::is_exact));
-    job.output.keep_passes = false;
+    job.output.keep_passes = job.elements = false;
     return job;
   }
 
@@ -124,17 +134,8 @@ class Variant {
   Job job_;
   OutputPlan plan_;
   ShotInputs shot_;
-  Warnings& warnings_;
+  std::optional<ShotWindow> window_;  ///< Until it is drawn.
 };
-
-Box region_of(const Picture& picture, const std::optional<Box>& crop) {
-  const Box& frame = picture.display;
-  if (crop && intersect(*crop, frame) != *crop) {
-    throw usage_error("--crop reaches outside the frame, which is {},{},{},{}", frame.x0, frame.y0, frame.width(),
-                      frame.height());
-  }
-  return crop.value_or(frame);
-}
 
 }  // namespace
 
@@ -159,6 +160,7 @@ FrameReport write_wedges(const WedgeOptions& options, const JobMaker& make_job, 
   std::list<Variant> variants;
   for (const std::vector<std::string>& assignments : labels)
     variants.emplace_back(make_job(assignments), input, output, shot.frames, warnings);
+  for (Variant& variant : variants) variant.check(options.crop);
   FrameReport report = variants.front().report(output);
   if (shot.dry_run) {
     report.status = FrameReport::Status::planned;
@@ -168,9 +170,9 @@ FrameReport write_wedges(const WedgeOptions& options, const JobMaker& make_job, 
   std::optional<io::SampleType> type;
   std::optional<WedgeSheet> sheet;
   auto label = labels.begin();
-  for (const Variant& variant : variants) {
+  for (Variant& variant : variants) {
     const Picture picture = variant.draw(type);
-    const Box region = region_of(picture, options.crop);
+    const Box region = region_of(picture.display, options.crop);
     if (!sheet) {
       sheet.emplace(region, static_cast<int>(labels.size()), columns_for(options.wedges),
                     static_cast<int>(options.wedges.size()), *type);

@@ -1,41 +1,45 @@
 #pragma once
 
-#include <algorithm>
 #include <any>
+#include <functional>
 #include <list>
 #include <memory>
+#include <mutex>
 
 namespace limn {
 
-/// Keeps the last few results that depend on a frame's passes alone, for a frame that is drawn again and again. For one
-/// thread.
+/// Keeps the last few slow results that depend on one frame's passes alone. Any number of threads may use it: one makes
+/// a result, and the others wait for that.
 class Memo {
  public:
   /// Enough for the lines and the occlusion of an everyday look. A result is at most about a plane in size.
-  static constexpr std::size_t capacity = 4;
+  static constexpr std::size_t capacity = 8;
 
-  /// `key` holds all that make() depends on. It names passes by their shared pointers, as those never change.
-  template <class Key>
-  auto recall(const Key& key, const auto& make) {
-    const auto known = std::ranges::find_if(entries_, [&](const Entry& entry) {
-      const Key* other = std::any_cast<Key>(&entry.key);
-      return other != nullptr && *other == key;
-    });
-    if (known != entries_.end()) {
-      entries_.splice(entries_.begin(), entries_, known);
-    } else {
-      entries_.push_front({key, make()});
-      if (entries_.size() > capacity) entries_.pop_back();
-    }
-    return std::any_cast<decltype(make())>(entries_.front().result);
+  /// make(), or what the same call gave for an equal key. `key` holds all that make() depends on. It names passes by
+  /// their shared pointers, as those never change.
+  template <class Key, class Make>
+  auto recall(const Key& key, const Make& make) {
+    using Tagged = std::pair<Key, const Make*>;  // The type of `make` tells the callers apart.
+    const auto matches = [&](const std::any& other) {
+      const auto* known = std::any_cast<Tagged>(&other);
+      return known != nullptr && known->first == key;
+    };
+    return std::any_cast<decltype(make())>(result_for(Tagged(key, nullptr), matches, [&] { return std::any(make()); }));
   }
+
+  std::size_t size() const;
 
  private:
   struct Entry {
     std::any key, result;
+    std::mutex making;
   };
 
-  std::list<Entry> entries_;  ///< From the last that was used.
+  std::any result_for(std::any key, const std::function<bool(const std::any&)>& matches,
+                      const std::function<std::any()>& make);
+
+  mutable std::mutex mutex_;
+  std::list<std::shared_ptr<Entry>> entries_;  ///< From the last that was used.
 };
 
 }  // namespace limn

@@ -8,11 +8,10 @@ void Needs::prefer(Pass pass, std::string warning) {
 }
 
 void Needs::require(Pass pass, std::string_view user, std::string_view other_way) {
-  constexpr std::pair<const char*, const char*> words[] = {{"an ID", "name one with --id"},
-                                                           {"a material", "render a material Cryptomatte or index"},
-                                                           {"a depth", "name one with --depth"},
-                                                           {"a normal", "name one with --normal"},
-                                                           {"an albedo", "render one"}};
+  constexpr std::pair<const char*, const char*> words[] = {
+      {"an ID", "name one with --id"},      {"a material", "render a material Cryptomatte or index"},
+      {"a depth", "name one with --depth"}, {"a normal", "name one with --normal"},
+      {"an albedo", "render one"},          {"a motion vector", "render the Vector pass, or name one with --vector"}};
   const auto& [name, mend] = words[static_cast<int>(pass)];
   require_any({pass}, fmt::format("{} needs {} pass, and there is none; {}{}{}", user, name, mend,
                                   other_way.empty() ? "" : ", or ", other_way));

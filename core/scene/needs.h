@@ -8,7 +8,7 @@
 namespace limn {
 
 /// Passes that are found by their names.
-enum class Pass { objects, materials, depth, normals, albedo };
+enum class Pass { objects, materials, depth, normals, albedo, motion };
 
 /// What one effect wants of a scene. It is known before any file is opened.
 struct Needs {
@@ -23,7 +23,8 @@ struct Needs {
   std::vector<Demand> demands;
   std::string scene_units_for;  ///< If not empty, what needs the depth to be a true distance.
   bool lens = false, view_rotation = false;
-  bool fine = false;  ///< Scene::fine, if there is one.
+  bool fine = false;   ///< Scene::fine, if there is one.
+  int neighbours = 0;  ///< How many frames on each side it wants the same of: see Stage::neighbour.
 
   std::string cryptomatte;  ///< Where objects are looked for; empty for the default.
   std::vector<Selector> selectors;

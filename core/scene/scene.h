@@ -3,6 +3,7 @@
 #include "core/base/source.h"
 #include "core/scene/camera.h"
 #include "core/scene/id_pass.h"
+#include "core/scene/memo.h"
 #include "kernels/surface/depth.h"
 
 namespace limn {
@@ -19,11 +20,17 @@ struct PackedSurface {
   Plane u, v, depth;
 };
 
+/// How far each pixel's surface moves, in pixels to the right and down.
+struct Motion {
+  std::array<Plane, 2> to_previous, to_next;  ///< To where it is in the frame before, and in the frame after.
+};
+
 /// Objects, by the place of their pass in Scene::ids.
 using Picked = std::map<std::size_t, std::set<Id>>;
 
 /// What is known of a frame beside its colour, whatever files it came from. Nothing in it changes, so copies are cheap
-/// and threads may share it. It has what Needs asked for; a pass that is missing is null. Planes cover the canvas.
+/// and threads may share it. It has what one step's Needs asked for, whatever the others did; a pass that is missing is
+/// null. Planes cover the canvas.
 struct Scene {
   template <class Value>
   using Shared = std::shared_ptr<const Value>;
@@ -37,6 +44,7 @@ struct Scene {
   Shared<Normals> normals{};
   Shared<PackedSurface> packed{};
   Shared<kernels::Rgba> albedo{};  ///< In the beauty's working space.
+  Shared<Motion> motion{};
   Camera camera{};
 
   std::vector<Shared<IdPass>> ids{};
@@ -55,6 +63,11 @@ struct Scene {
   /// Where depth, normals or IDs came at another size than the colour: a scene of those passes and the masks at the
   /// size of the largest, with the same picks. Otherwise null.
   Shared<Scene> fine{};
+  /// Every scene of one frame has the same one.
+  std::shared_ptr<Memo> memo = std::make_shared<Memo>();
+  /// The part of the canvas that was rendered, if the passes show that the rest was not. Otherwise empty.
+  Box region{};
+  int frame = 0;  ///< Its number in the shot.
 
   /// Null if there is no ID pass.
   const IdPass* objects(const std::string& cryptomatte) const;

@@ -33,6 +33,7 @@ class Wrapper {
 
   Depth operator()(const Depth& depth) const { return {(*this)(depth.z), depth.yardstick, (*this)(depth.uncertainty)}; }
   Normals operator()(const Normals& normals) const { return {(*this)(normals.xyz), normals.in_view_space}; }
+  Motion operator()(const Motion& motion) const { return {(*this)(motion.to_previous), (*this)(motion.to_next)}; }
   PackedSurface operator()(const PackedSurface& packed) const {
     return {(*this)(packed.u), (*this)(packed.v), (*this)(packed.depth)};
   }
@@ -79,10 +80,12 @@ Scene wrapped(const Scene& scene) {
   Scene wide = scene;
   wide.canvas = wrapper.wide();
   wide.wraps = true;
+  wide.memo = std::make_shared<Memo>();  // Its passes are new ones.
   wrapper.widen(wide.depth);
   wrapper.widen(wide.normals);
   wrapper.widen(wide.packed);
   wrapper.widen(wide.albedo);
+  wrapper.widen(wide.motion);
   wrapper.widen(wide.materials);
   for (auto& pass : wide.ids) wrapper.widen(pass);
   const auto widen_all = [&](auto& by_source) {

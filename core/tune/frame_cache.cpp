@@ -20,8 +20,9 @@ void FrameCache::drop(int frame) {
   frames_.remove_if([&](const auto& one) { return one.first == frame; });
 }
 
-void FrameCache::trim(std::int64_t budget) {
+void FrameCache::trim(std::int64_t budget, int current) {
   constexpr std::size_t most_frames = 120;  // Each keeps a few files open, of the usual 1024.
+  frames_.sort([&](const auto& a, const auto& b) { return a.first == current && b.first != current; });
   std::size_t kept = 0;
   for (const auto& [number, frame] : frames_) {
     budget -= frame->bytes();

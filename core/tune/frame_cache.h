@@ -6,7 +6,7 @@
 
 namespace limn::tune {
 
-/// The frames that were used last, as many as fit a budget, and always the latest.
+/// The frames that were used last, as many as fit a budget.
 class FrameCache {
  public:
   explicit FrameCache(std::filesystem::path input) : input_(std::move(input)) {}
@@ -14,7 +14,9 @@ class FrameCache {
   /// Opens it anew if its files or the options have changed. `options` stands for `job` and `exact`.
   std::shared_ptr<OpenFrame> open(int frame, const Job& job, bool exact, const std::string& options);
   void drop(int frame);
-  void trim(std::int64_t budget);
+  /// Keeps the `current` frame, whatever it holds.
+  void trim(std::int64_t budget, int current);
+  const std::filesystem::path& input() const { return input_; }
   std::size_t size() const { return frames_.size(); }
   /// Those of the last try at that frame, even one that failed. Null if there was none.
   const WatchedFiles* files(int frame) const;

@@ -8,7 +8,7 @@ namespace {
 
 /// An ID pass counts as two planes, for its runs and the mattes that it keeps.
 std::int64_t bytes_of(const Scene& scene) {
-  const std::size_t colors = (scene.albedo ? 1 : 0) + scene.plates.size() + scene.data.size();
+  const std::size_t colors = (scene.albedo ? 1 : 0) + (scene.motion ? 1 : 0) + scene.plates.size() + scene.data.size();
   const std::size_t planes = 4 * colors + (scene.depth ? 2 : 0) + (scene.normals ? 3 : 0) + (scene.packed ? 3 : 0) +
                              scene.masks.size() + scene.depths.size() + 2 * scene.ids.size();
   return scene.canvas.area() * static_cast<std::int64_t>(planes * sizeof(float)) +
@@ -55,9 +55,10 @@ void OpenFrame::decode() {
   for (std::string& warning : take_warnings()) decoding_warnings_.push_back(std::move(warning));
 }
 
-Scene OpenFrame::scene(std::span<const Needs> needs) {
+Scene OpenFrame::scene(const Needs& needs) {
   Scene loaded = loader_.load(needs);
   note_size(loaded);
+  memo_ = loaded.memo;
   return loaded;
 }
 
@@ -65,7 +66,7 @@ void OpenFrame::note_size(const Scene& scene) { scene_bytes_ = std::max(scene_by
 
 std::int64_t OpenFrame::bytes() {
   const Box& canvas = loader_.files().canvas();
-  const auto planes = static_cast<std::int64_t>(4 + id_layers_.size());
+  const auto planes = static_cast<std::int64_t>(4 + id_layers_.size() + (memo_ ? memo_->size() : 0));
   return scene_bytes_ + canvas.area() * planes * std::int64_t{sizeof(float)} + (shown ? std::ssize(*shown) : 0);
 }
 
@@ -99,7 +100,7 @@ const Scene& OpenFrame::survey() {
   const std::vector<Cryptomatte*> cryptomattes = loader_.objects().cryptomattes("");
   for (Cryptomatte* cryptomatte : cryptomattes) cryptomatte->want_if_usable(loader_.files());
   decode();
-  surveyed_ = scene({&needs, 1});
+  surveyed_ = scene(needs);
   for (Cryptomatte* cryptomatte : cryptomattes) {
     if (cryptomatte->pass() != nullptr) add_cryptomatte(*cryptomatte);
   }

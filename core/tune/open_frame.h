@@ -32,8 +32,8 @@ class OpenFrame {
   void plan(const Needs& needs);
   /// Reads all that was asked for. After a file Error from this, or from survey(), the frame is of no more use.
   void decode();
-  /// Once their needs are planned and decoded.
-  Scene scene(std::span<const Needs> needs);
+  /// Decodes what is still missing.
+  Scene scene(const Needs& needs);
   /// The warnings since the last call, but for those of decoding.
   Notes take_warnings();
   const Notes& decoding_warnings() const { return decoding_warnings_; }
@@ -65,6 +65,7 @@ class OpenFrame {
   std::optional<Scene> surveyed_;
   std::vector<IdLayer> id_layers_;
   std::int64_t scene_bytes_ = 0;
+  std::shared_ptr<const Memo> memo_;
 };
 
 std::int64_t bytes_of(const Picture& picture);

@@ -2,6 +2,8 @@
 
 #include "core/effects/all.h"
 #include "core/recipe/keys.h"
+#include "core/run/draw_frame.h"
+#include "core/run/file_pattern.h"
 #include "core/tune/controls.h"
 #include "core/tune/pass_views.h"
 
@@ -44,7 +46,52 @@ std::string why_it_cannot_run(const EffectType& type, OpenFrame& frame) {
 
 }  // namespace
 
-void Preview::with_frame(const View& view, const std::function<void(OpenFrame&)>& use) {
+/// The frame that is being looked at, and its neighbours, from the cache.
+class Preview::Frames final : public Footage {
+ public:
+  /// The last three are as FrameCache::open takes them.
+  Frames(FrameCache& cache, const View& view, const Job& job, bool exact, const std::string& options)
+      : cache_(cache),
+        view_(view),
+        open_([&, exact](int frame) { return cache.open(frame, job, exact, options); }),
+        current_(open_(view.frame)) {}
+
+  int number() const { return view_.frame; }
+  const std::shared_ptr<OpenFrame>& current() const { return current_; }
+
+  std::optional<Scene> scene(int frame, const Needs& needs) override {
+    if (frame == number()) return current_->scene(needs);
+    if (!has(frame)) return std::nullopt;
+    try {
+      return open_(frame)->scene(needs);
+    } catch (...) {
+      cache_.drop(frame);
+      throw;
+    }
+  }
+
+  /// Changes when a file of that many neighbours on each side does.
+  std::string stamp(int reach) {
+    std::string all;
+    for (int frame = number() - reach; frame <= number() + reach; ++frame) {
+      if (frame != number() && has(frame) && open_(frame)) all += cache_.files(frame)->stamp_then();
+    }
+    return all;
+  }
+
+ private:
+  bool has(int frame) const {
+    const auto file_of = [](const std::filesystem::path& name, int number) { return FileSequence(name).file(number); };
+    return is_neighbour(frame, number(), cache_.input(), view_.draft.sources(), file_of);
+  }
+
+  FrameCache& cache_;
+  const View& view_;
+  std::function<std::shared_ptr<OpenFrame>(int)> open_;
+  std::shared_ptr<OpenFrame> current_;
+};
+
+void Preview::with_frame(const View& view, const std::function<void(Frames&)>& use) {
   std::vector<bool> exact;
   for (std::size_t i = 0; i < view.draft.steps.size(); ++i) {
     const std::optional<Look>& look = view.draft.steps[i].look;
@@ -61,17 +108,17 @@ void Preview::with_frame(const View& view, const std::function<void(OpenFrame&)>
     options_ = options;
   }
   try {
-    const std::shared_ptr<OpenFrame> frame = frames_.open(view.frame, job, first_is_exact, options);
-    latest_frame_ = frame;
-    use(*frame);
+    Frames frames(frames_, view, job, first_is_exact, options);
+    use(frames);
   } catch (...) {
     frames_.drop(view.frame);
     throw;
   }
-  frames_.trim(memory_ - checkpoint_bytes());
+  frames_.trim(memory_ - checkpoint_bytes(), view.frame);
 }
 
-std::optional<std::vector<Preview::Ready>> Preview::prepare(const View& view, OpenFrame& frame, Json& steps) {
+std::optional<std::vector<Preview::Ready>> Preview::prepare(const View& view, Frames& frames, Json& steps) {
+  OpenFrame& frame = *frames.current();
   const bool linear = frame.plate().linear;
   std::vector<Ready> ready;
   bool is_sound = true;
@@ -85,9 +132,9 @@ std::optional<std::vector<Preview::Ready>> Preview::prepare(const View& view, Op
     if (view.muted.contains(i) || step.awaits_selection) continue;
     try {
       if (!step.look) throw usage_error("{}", step.problem);
-      look += fingerprint(at_frame(step.request, view.frame, linear));
-      ready.push_back({i, step.look->at(view.frame, linear), look});
-      frame.plan(ready.back().step->front().needs());
+      look += fingerprint(at_frame(step.request, view.frame, linear)) + frames.stamp(step.look->neighbours());
+      ready.push_back({i, *step.look, look});
+      frame.plan(step.look->at(view.frame, linear)->front().needs());
     } catch (const Error& error) {
       report["problem"] = error.what();
       is_sound = false;
@@ -97,9 +144,10 @@ std::optional<std::vector<Preview::Ready>> Preview::prepare(const View& view, Op
   if (!is_sound) return std::nullopt;
   for (const Ready& one : ready) {
     Json& report = steps[one.place];
-    note_unknown_names(one.step->front(), frame.scene(needs_of(*one.step)), report);
+    const std::shared_ptr<const Look::Steps> now = one.step.at(view.frame, linear);
+    note_unknown_names(now->front(), frame.scene(now->front().needs()), report);
     report["notes"] = frame.take_warnings();
-    for (const std::string& doubt : one.step->front().doubts()) report["notes"].push_back(doubt);
+    for (const std::string& doubt : now->front().doubts()) report["notes"].push_back(doubt);
   }
   return ready;
 }
@@ -110,13 +158,13 @@ std::int64_t Preview::checkpoint_bytes() const {
   return bytes;
 }
 
-const Picture* Preview::draw(const std::vector<Ready>& ready, OpenFrame& frame, Json& report) {
+const Picture* Preview::draw(const std::vector<Ready>& ready, Frames& frames, Json& report) {
+  OpenFrame& frame = *frames.current();
   if (drawn_frame_.lock().get() != &frame) {
     checkpoints_.clear();
     last_changed_.reset();
-    memo_ = {};
   }
-  drawn_frame_ = latest_frame_;
+  drawn_frame_ = frames.current();
   std::size_t changed = 0, done = 0;
   while (changed < std::min(ready.size(), checkpoints_.size()) && checkpoints_[changed].look == ready[changed].look) {
     if (checkpoints_[changed++].picture) done = changed;
@@ -127,15 +175,12 @@ const Picture* Preview::draw(const std::vector<Ready>& ready, OpenFrame& frame, 
 
   // While one step keeps changing, as under a slider, copies of what follows it would never be used.
   const bool is_dragged = std::exchange(last_changed_, changed) == changed;
-  std::vector<Needs> needs;
-  for (const Ready& one : ready) needs.push_back(one.step->front().needs());
-  const Scene scene = frame.scene(needs);
   for (const Ready& one : std::span(ready).subspan(done)) {
     const bool reuses = is_dragged && checkpoints_.size() > changed;
     Picture picture = reuses ? *std::exchange(checkpoints_.back().picture, std::nullopt) : latest()->copy();
     picture.tracks_light = !plan_->alpha_as_stored;
     try {
-      one.step->front().apply(scene, picture, nullptr, &memo_);
+      draw_frame(one.step, frames.number(), frames, picture);
     } catch (const Error& error) {
       report["steps"][one.place]["problem"] = error.what();
       return nullptr;
@@ -152,13 +197,14 @@ const Picture* Preview::draw(const std::vector<Ready>& ready, OpenFrame& frame, 
 Pixels Preview::result(const View& view, Json& report) {
   Pixels pixels;
   report["drawn"] = Json::array();
-  with_frame(view, [&](OpenFrame& frame) {
-    const std::optional<std::vector<Ready>> ready = prepare(view, frame, report["steps"]);
+  with_frame(view, [&](Frames& frames) {
+    OpenFrame& frame = *frames.current();
+    const std::optional<std::vector<Ready>> ready = prepare(view, frames, report["steps"]);
     describe_frame(frame, report);
     if (!ready) return;
     const std::string look = ready->empty() ? "" : ready->back().look;
     if (!frame.shown || frame.shown_look != look) {
-      const Picture* picture = draw(*ready, frame, report);
+      const Picture* picture = draw(*ready, frames, report);
       if (picture == nullptr) return;
       frame.shown = display_pixels(*picture, *plan_);
       frame.shown_look = look;
@@ -172,7 +218,8 @@ Pixels Preview::result(const View& view, Json& report) {
 
 Pixels Preview::pass(const View& view, const std::string& name, Json& report) {
   Pixels pixels;
-  with_frame(view, [&](OpenFrame& frame) {
+  with_frame(view, [&](Frames& frames) {
+    OpenFrame& frame = *frames.current();
     frame.decode();
     describe_frame(frame, report);
     pixels = pass_pixels(frame, name, *plan_);
@@ -182,16 +229,18 @@ Pixels Preview::pass(const View& view, const std::string& name, Json& report) {
 
 Json Preview::values_at(const View& view, int x, int y) {
   Json values, unused;
-  with_frame(view, [&](OpenFrame& frame) {
-    const std::optional<std::vector<Ready>> ready = prepare(view, frame, unused["steps"]);
-    values = probe(frame, ready ? draw(*ready, frame, unused) : nullptr, x, y);
+  with_frame(view, [&](Frames& frames) {
+    OpenFrame& frame = *frames.current();
+    const std::optional<std::vector<Ready>> ready = prepare(view, frames, unused["steps"]);
+    values = probe(frame, ready ? draw(*ready, frames, unused) : nullptr, x, y);
   });
   return values;
 }
 
 Json Preview::survey(const View& view) {
   Json found;
-  with_frame(view, [&](OpenFrame& frame) {
+  with_frame(view, [&](Frames& frames) {
+    OpenFrame& frame = *frames.current();
     found = {{"passes", pass_names(frame)}, {"things", list_things(frame)}, {"unfit", Json::object()}};
     for (const EffectType& type : effect_types()) found["unfit"][type.name] = why_it_cannot_run(type, frame);
   });

@@ -32,7 +32,7 @@ class Preview {
  private:
   struct Ready {
     std::size_t place;  ///< In the draft.
-    std::shared_ptr<const Look::Steps> step;
+    const Look& step;
     std::string look;  ///< The fingerprints up to and with its own.
   };
   struct Checkpoint {
@@ -40,21 +40,22 @@ class Preview {
     std::optional<Picture> picture;  ///< After the step; none if it was not worth its room or its time.
   };
 
-  void with_frame(const View& view, const std::function<void(OpenFrame&)>& use);
+  class Frames;
+
+  void with_frame(const View& view, const std::function<void(Frames&)>& use);
   /// None if a step has a problem.
-  static std::optional<std::vector<Ready>> prepare(const View& view, OpenFrame& frame, Json& steps);
+  static std::optional<std::vector<Ready>> prepare(const View& view, Frames& frames, Json& steps);
   /// Null if a step fails.
-  const Picture* draw(const std::vector<Ready>& ready, OpenFrame& frame, Json& report);
+  const Picture* draw(const std::vector<Ready>& ready, Frames& frames, Json& report);
   std::int64_t checkpoint_bytes() const;
 
   FrameCache frames_;
   std::int64_t memory_;
   std::string options_;
   std::optional<OutputPlan> plan_;
-  std::weak_ptr<OpenFrame> drawn_frame_, latest_frame_;
+  std::weak_ptr<OpenFrame> drawn_frame_;
   std::optional<std::size_t> last_changed_;  ///< The first step that differed in the last drawing.
   std::vector<Checkpoint> checkpoints_;      ///< Of drawn_frame_, by step.
-  Memo memo_;                                ///< Of drawn_frame_.
 };
 
 }  // namespace limn::tune

@@ -28,7 +28,7 @@ struct LoadedFrame {
     options.check();
     const ColorOptions color;
     Warnings warnings([this](const std::string& message) { warned += message; });
-    scene = Loader({file, std::identity(), options, color}, warnings).load({&needs, 1});
+    scene = Loader({file, std::identity(), options, color}, warnings).load(needs);
   }
 
   const Plane& depth() const { return scene.depth->z; }
