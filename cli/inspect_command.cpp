@@ -75,6 +75,24 @@ std::string objects_text(const Json& objects, bool all) {
   return text;
 }
 
+std::string suggestions_text(const Json& pass) {
+  std::string text;
+  for (const Json& suggestion : pass.value("suggestions", Json::array())) {
+    text +=
+        fmt::format("  Try {}: {}\n", suggestion["flags"].get<std::string>(), suggestion["reason"].get<std::string>());
+  }
+  return text;
+}
+
+std::string color_text(const Json& passes) {
+  if (!passes.contains("beauty")) return "";
+  const Json& color = passes["beauty"]["color"];
+  const std::string id = color.contains("id") ? fmt::format(" ({})", color["id"].get<std::string>()) : "";
+  const std::string reason = color.contains("tag") ? "from its " + color["tag"].get<std::string>() : "as it has no tag";
+  return "\nColour\n" + line(fmt::format("  {}{}, {}", color["space"].get<std::string>(), id, reason)) +
+         suggestions_text(passes["beauty"]);
+}
+
 std::string depth_text(const Json& passes) {
   if (!passes.contains("depth")) return "";
   const Json& depth = passes["depth"];
@@ -85,11 +103,7 @@ std::string depth_text(const Json& passes) {
                                         "no line\n",
                                         percent("size"), percent("coverage"))
                                   : "none\n";
-  for (const Json& suggestion : depth.value("suggestions", Json::array())) {
-    text +=
-        fmt::format("  Try {}: {}\n", suggestion["flags"].get<std::string>(), suggestion["reason"].get<std::string>());
-  }
-  return text;
+  return text + suggestions_text(depth);
 }
 
 std::string camera_text(const Json& report) {
@@ -147,8 +161,8 @@ std::string report_text(const Json& report, bool all_objects) {
     return line(fmt::format("{}: {} (using {})", heading, listed(report[all]), report[chosen].get<std::string>()));
   };
   text += choices("View layers", "view_layers", "view_layer") + choices("Eyes", "views", "view");
-  return text + passes_text(report) + depth_text(report["passes"]) + objects_text(report["objects"], all_objects) +
-         camera_text(report) + effects_text(report["effects"]);
+  return text + passes_text(report) + color_text(report["passes"]) + depth_text(report["passes"]) +
+         objects_text(report["objects"], all_objects) + camera_text(report) + effects_text(report["effects"]);
 }
 
 class InspectCommand final : public Command {

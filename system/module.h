@@ -8,7 +8,7 @@ namespace limn::system {
 /// std::runtime_error, which names the `library` that the module wraps, if it cannot.
 void* module_entry(const std::string& module, const char* entry, const char* library);
 
-/// The same as a function: load_module<decltype(limn_color_view)>("limn_ocio", "limn_color_view", "OpenColorIO").
+/// The same as a function: load_module<decltype(limn_open_ocio)>("limn_ocio", "limn_open_ocio", "OpenColorIO").
 template <class Function>
 Function* load_module(const std::string& module, const char* entry, const char* library) {
   return reinterpret_cast<Function*>(module_entry(module, entry, library));

@@ -7,7 +7,6 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "kernels/color/color.h"
 
 namespace limn {
 namespace {
@@ -58,9 +57,10 @@ Param color_param(std::string name, auto& value, const std::optional<Color>& ini
 
 }  // namespace
 
-Rgb Color::working(bool linear) const {
-  Rgb value = rgb;
-  if (is_srgb && linear) kernels::decode_srgb(value.data(), 3);
+Rgb Color::working(const ColorSpace& space) const {
+  if (!is_srgb) return rgb;
+  Rgb value = converted(ColorSpace::srgb(), space, rgb);
+  for (float& channel : value) channel = std::max(channel, 0.0f);  // It may lie outside the space's primaries.
   return value;
 }
 

@@ -1,20 +1,18 @@
 #pragma once
 
-#include <array>
 #include <optional>
 
+#include "core/base/color_space.h"
 #include "core/base/param.h"
 
 namespace limn {
-
-using Rgb = std::array<float, 3>;
 
 struct Color {
   Rgb rgb{};
   float opacity = 1;
   bool is_srgb = false;  ///< Given as #rrggbb, and so converted as pixels are. Other colours are working values.
 
-  Rgb working(bool linear) const;
+  Rgb working(const ColorSpace& space) const;
 };
 
 /// r,g,b[,opacity], #rrggbb[aa] or #rgb. Throws a usage Error.

@@ -154,7 +154,7 @@ bool Transfer::operator==(const Transfer& that) const {
 
 ColorSpace ColorSpace::unknown(const std::string& identity, const std::string& complaint, bool is_linear) {
   const RowTransform refuse = [complaint](const RgbRow&, int) { throw file_error("{}", complaint); };
-  const Transfer::Other other{identity, refuse, refuse, is_linear};
+  const Transfer::Other other{identity, refuse, refuse, is_linear, true};
   return {{}, {Transfer::Kind::other, 1, std::make_shared<const Transfer::Other>(other)}};
 }
 
@@ -187,7 +187,8 @@ ColorSpace ColorSpace::linear() const { return is_linear() ? *this : ColorSpace{
 
 std::string ColorSpace::description() const {
   if (transfer.kind == Transfer::Kind::data) return "data";
-  if (transfer.other) return name.empty() ? "as its tag defines" : name;
+  if (is_unknown()) return "unknown to limn";
+  if (transfer.other) return name.empty() ? "as its profile defines" : name;
   const KnownPrimaries* known = find_known(primaries);
   const std::string curve = transfer.kind == Transfer::Kind::linear ? "linear"
                             : transfer.kind == Transfer::Kind::srgb ? "sRGB curve"

@@ -61,7 +61,7 @@ struct Transfer {
   struct Other {
     std::string identity;
     RowTransform decode, encode;
-    bool is_linear = false;
+    bool is_linear = false, is_unknown = false;
   };
 
   Kind kind = Kind::linear;
@@ -91,6 +91,7 @@ struct ColorSpace {
 
   /// Data counts as linear.
   bool is_linear() const;
+  bool is_unknown() const { return transfer.other && transfer.other->is_unknown; }
   /// With the same primaries.
   ColorSpace linear() const;
   /// Such as "linear, ap1 primaries".

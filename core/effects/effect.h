@@ -24,7 +24,11 @@ struct Stage {
 
   const Box& canvas() const { return scene.canvas; }
   kernels::View view(const Plane& plane) const { return plane.view(scene.canvas); }
-  Rgb working(const Color& color) const { return color.working(below.linear); }
+  /// These three throw a file Error if they must convert, and the picture's colour space is unknown.
+  Rgb working(const Color& color) const { return color.working(below.encoding.space); }
+  /// Working values as display sRGB, and back. Neither clips.
+  Rgb to_srgb(const Rgb& working) const { return converted(below.encoding.space, ColorSpace::srgb(), working); }
+  Rgb from_srgb(const Rgb& shown) const { return converted(ColorSpace::srgb(), below.encoding.space, shown); }
   /// A size in pixel heights, scaled and kept within the limit.
   double pixels(double size) const { return std::min(size * scale, limits::effect_size); }
   /// A pixel's width over its height. The shaders ignore it.

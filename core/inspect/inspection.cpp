@@ -4,6 +4,7 @@
 
 #include "core/effects/all.h"
 #include "core/inspect/depth_report.h"
+#include "core/load/float_bytes.h"
 #include "core/load/id_colors.h"
 #include "core/recipe/step.h"
 #include "kernels/surface/surface.h"
@@ -42,6 +43,13 @@ Json describe(const Located& pass, std::span<const Plane> planes, const Box& reg
   return description;
 }
 
+Json describe(const io::ColorTag& tag) {
+  Json description{{"space", tag.space.description()}};
+  if (!tag.space.name.empty()) description["id"] = tag.space.name;
+  if (!tag.source.empty()) description["tag"] = tag.source;
+  return description;
+}
+
 Json describe(const Camera& camera) {
   Json description{{"source", camera.source}};
   if (camera.focal) description["hfov"] = tidy(hfov_from_focal(*camera.focal));
@@ -70,14 +78,16 @@ Json find_masks(const PassFile& file) {
 
 }  // namespace
 
-Inspection::Inspection(const std::filesystem::path& input, FrameFiles::Resolver resolve, const PassOptions& options,
+Inspection::Inspection(const std::filesystem::path& input, FrameFiles::Resolver resolve, PassOptions options,
                        bool wants_sheet, Warnings& warnings)
-    : warnings_([this, &warnings](const std::string& message) {
+    : passes_(std::move(options)),
+      warnings_([this, &warnings](const std::string& message) {
         if (!trying_effects_) warnings.warn(message);
       }),
-      loader_({input, std::move(resolve), options, color_}, warnings_) {
+      loader_({input, std::move(resolve), passes_, color_}, warnings_) {
   FrameFiles& files = loader_.files();
-  if (files.beauty()) loader_.want_beauty(false);
+  if (files.beauty()) loader_.want_beauty(AlphaKind::premultiplied);
+  guess_packing();
   Needs surfaces;
   surfaces.passes = {Pass::depth, Pass::normals};
   surfaces.lens = surfaces.view_rotation = true;
@@ -101,6 +111,17 @@ Inspection::Inspection(const std::filesystem::path& input, FrameFiles::Resolver 
   }
 }
 
+/// A depth pass that holds floats would be refused without its flag, so it is read as if that were given.
+void Inspection::guess_packing() {
+  if (passes_.depth_packing || passes_.depth_normal) return;
+  FrameFiles& files = loader_.files();
+  if (const std::optional<Located> depth = files.find(PassKind::depth, passes_.depth)) {
+    passes_.depth_packing = guessed_packing_ = guess_float_packing(*depth, files);
+  } else if (files.beauty()) {
+    guessed_packing_ = guess_float_packing(*files.beauty(), files);
+  }
+}
+
 Json Inspection::describe_passes() {
   const FrameFiles& files = loader_.files();
   const Surfaces& surfaces = loader_.surfaces();
@@ -108,10 +129,19 @@ Json Inspection::describe_passes() {
   const auto add = [&](PassKind kind, const Located& pass, std::span<const Plane> planes) -> Json& {
     return passes[std::string(name_of(kind))] = describe(pass, planes, files.window({pass, pass.file}));
   };
-  if (files.beauty()) add(PassKind::beauty, *files.beauty(), std::span(loader_.beauty().color).first(3));
+  if (files.beauty())
+    add(PassKind::beauty, *files.beauty(), std::span(loader_.beauty().color).first(3))["color"] =
+        describe(loader_.beauty_tag());
   if (const DepthPass* depth = surfaces.depth_pass()) {
     add(PassKind::depth, depth->located(), {&scene_.depth->z, 1})
         .update(describe_depth(*depth, scene_.camera, files.options()));
+  }
+  if (guessed_packing_) {
+    const bool is_depth = surfaces.depth_pass() != nullptr;
+    passes[is_depth ? "depth" : "beauty"]["suggestions"].push_back(
+        {{"flags", (is_depth ? "" : "--depth FILE ") + float_packing_flag(*guessed_packing_)},
+         {"reason", is_depth ? "its four bytes look like a float, and this report reads them so"
+                             : "its four bytes look like a float, as simulators store depth"}});
   }
   if (scene_.normals)
     add(PassKind::normal, *surfaces.normal_pass(), scene_.normals->xyz)["space"] =

@@ -8,9 +8,9 @@ namespace limn {
 /// Reads every pass of a frame that limn knows a use for.
 class Inspection {
  public:
-  /// The options and warnings must outlive it.
-  Inspection(const std::filesystem::path& input, FrameFiles::Resolver resolve, const PassOptions& options,
-             bool wants_sheet, Warnings& warnings);
+  /// The warnings must outlive it.
+  Inspection(const std::filesystem::path& input, FrameFiles::Resolver resolve, PassOptions options, bool wants_sheet,
+             Warnings& warnings);
 
   /// A labelled contact sheet of the passes and the largest objects and materials, as a PNG file. Only if it was
   /// wanted.
@@ -26,6 +26,7 @@ class Inspection {
     Id id;
   };
 
+  void guess_packing();
   Json describe_passes();
   Json describe_cryptomattes();
   std::vector<Thing> things();
@@ -34,7 +35,9 @@ class Inspection {
   std::vector<Thing> sheet_things();
   Json try_effects();
 
+  PassOptions passes_;
   ColorOptions color_;
+  std::optional<DepthPacking> guessed_packing_;  ///< Of the depth pass or, if there is none, of the beauty.
   bool trying_effects_ = false;
   Warnings warnings_;
   Loader loader_;

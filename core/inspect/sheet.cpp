@@ -3,7 +3,6 @@
 
 #include "core/inspect/inspection.h"
 #include "core/io/general_route.h"
-#include "kernels/color/color.h"
 #include "kernels/filter/resample.h"
 #include "kernels/lines/object_boundaries.h"
 #include "kernels/surface/surface.h"
@@ -65,12 +64,16 @@ class Sheet {
   std::vector<std::pair<std::string, std::vector<Rgb>>> tiles_;
 };
 
-kernels::Vectors thumbnail(const Sheet& sheet, std::span<const Plane> planes, bool encode) {
+/// A space that limn does not know is shown as the usual one for its type would be.
+ColorSpace shown_space(const io::ColorTag& tag) {
+  return !tag.space.is_unknown() ? tag.space : tag.in_floats ? ColorSpace() : ColorSpace::srgb();
+}
+
+kernels::Vectors thumbnail(const Sheet& sheet, std::span<const Plane> planes, const ColorSpace& space) {
   kernels::Vectors small;
-  for (int c = 0; c < 3; ++c) {
-    small[c] = sheet.shrink(planes[c].view());
-    for (int y = 0; encode && y < sheet.tile().y1; ++y) kernels::encode_srgb(small[c].row(y), sheet.tile().width());
-  }
+  for (int c = 0; c < 3; ++c) small[c] = sheet.shrink(planes[c].view());
+  for (int y = 0; y < sheet.tile().y1; ++y)
+    convert(space, ColorSpace::srgb(), {small[0].row(y), small[1].row(y), small[2].row(y)}, sheet.tile().width());
   return small;
 }
 
@@ -149,14 +152,16 @@ std::string Inspection::sheet() {
     });
   };
   const Picture& frame = loader_.beauty();
-  const kernels::Vectors beauty = files.beauty() ? thumbnail(sheet, frame.color, frame.linear) : kernels::Vectors();
+  const kernels::Vectors beauty =
+      files.beauty() ? thumbnail(sheet, frame.color, shown_space(loader_.beauty_tag())) : kernels::Vectors();
   if (files.beauty()) add_color(label(PassKind::beauty, *files.beauty()), beauty, 1, 0);
   if (scene_.depth) add_depth(sheet, label(PassKind::depth, surfaces.depth_pass()->located()), scene_.depth->z);
   if (scene_.normals)
-    add_color(label(PassKind::normal, *surfaces.normal_pass()), thumbnail(sheet, scene_.normals->xyz, false), 0.5f,
-              0.5f);
+    add_color(label(PassKind::normal, *surfaces.normal_pass()),
+              thumbnail(sheet, scene_.normals->xyz, ColorSpace::srgb()), 0.5f, 0.5f);
   if (const auto albedo = others_.find(PassKind::albedo); albedo != others_.end()) {
-    add_color(label(PassKind::albedo, albedo->second.first), thumbnail(sheet, albedo->second.second, true), 1, 0);
+    add_color(label(PassKind::albedo, albedo->second.first),
+              thumbnail(sheet, albedo->second.second, shown_space(color_tag_of(albedo->second.first, color_))), 1, 0);
   }
   if (index_ != nullptr) add_ids(sheet, label(PassKind::id, index_->located()), *index_->objects());
   for (const Cryptomatte* cryptomatte : loader_.objects().cryptomattes("")) {

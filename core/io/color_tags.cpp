@@ -93,7 +93,8 @@ std::optional<ColorTag> tag_of_profile(const Part& part, bool is_float, bool is_
   if (is_float && tag.space == ColorSpace::srgb()) tag.space = {};
   if (kind == ProfileKind::grey) return tag;  // limn writes RGB, which cannot take it.
   tag.attributes = {*profile};
-  tag.formats = {"png", "jpeg", "tiff"};
+  tag.formats = {"jpeg", "tiff"};
+  if (fits_png(profile->bytes)) tag.formats.emplace_back("png");
   return tag;
 }
 
@@ -167,35 +168,22 @@ ColorTag read_color_tag(const Header& header, int part, SampleType type, bool is
                                       : header.format == "png"
                                           ? tag_of_png(header, is_grey, file)
                                           : tag_of_profile(header.parts[part], !has_levels, is_grey, file);
-  if (tag) return *tag;
-  if (has_levels && header.tagged_linear) return {{}, "header"};
-  return {has_levels ? ColorSpace::srgb() : ColorSpace()};
+  const bool is_linear = !has_levels || header.tagged_linear;
+  ColorTag found =
+      tag.value_or(ColorTag{is_linear ? ColorSpace() : ColorSpace::srgb(), has_levels && is_linear ? "header" : ""});
+  found.in_floats = !has_levels;
+  found.file = file;
+  return found;
 }
 
-std::optional<std::vector<Attribute>> tags_for(const ColorSpace& space, std::string_view format) {
-  if (format == "exr" && space.transfer.kind == Transfer::Kind::data)
-    return std::vector<Attribute>{{interop_name, "string", "data"}};
-  if (format == "exr" && space.transfer.kind == Transfer::Kind::linear) {
-    if (space.primaries == Primaries()) return std::vector<Attribute>();
-    if (const KnownPrimaries* known = find_known(space.primaries))
-      return std::vector<Attribute>{{interop_name, "string", fmt::format("lin_{}_scene", known->id)}};
-    std::array<float, 8> xy{};
-    std::ranges::transform(space.primaries.chromaticities(), xy.begin(),
-                           [](double v) { return static_cast<float>(v); });
-    return std::vector<Attribute>{
-        {chromaticities_name, chromaticities_name, {reinterpret_cast<const char*>(xy.data()), sizeof xy}}};
-  }
-  if (format != "png") return std::nullopt;
-  for (const CodedPrimaries& primaries : coded_primaries) {
-    for (const CodedTransfer& transfer : coded_transfers) {
-      if (space.transfer != Transfer{transfer.kind, transfer.gamma} ||
-          space.primaries != Primaries::from_chromaticities(primaries.xy))
-        continue;
-      const std::string codes{static_cast<char>(primaries.code), static_cast<char>(transfer.code), 0, 1};
-      return std::vector<Attribute>{{"cICP", png_chunk_type, codes}};
-    }
-  }
-  return std::nullopt;
+std::vector<Attribute> exr_tags_for(const ColorSpace& space) {
+  if (space.transfer.kind == Transfer::Kind::data) return {{interop_name, "string", "data"}};
+  if (space.primaries == Primaries()) return {};
+  if (const KnownPrimaries* known = find_known(space.primaries))
+    return {{interop_name, "string", fmt::format("lin_{}_scene", known->id)}};
+  std::array<float, 8> xy{};
+  std::ranges::transform(space.primaries.chromaticities(), xy.begin(), [](double v) { return static_cast<float>(v); });
+  return {{chromaticities_name, chromaticities_name, {reinterpret_cast<const char*>(xy.data()), sizeof xy}}};
 }
 
 bool is_color_tag(const Attribute& attribute) {

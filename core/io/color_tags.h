@@ -13,14 +13,16 @@ struct ColorTag {
   /// What says the same in another file, and the formats that can hold it. Plain sRGB needs none.
   std::vector<Attribute> attributes{};
   std::vector<std::string> formats{};
+  bool in_floats = false;
+  std::string file{};  ///< For messages.
 };
 
 /// For colour channels of that type in that part. Without a tag, 8 and 16 bits are sRGB and the rest is linear.
 /// A tag that limn does not know gives ColorSpace::unknown, whose complaint names `file`.
 ColorTag read_color_tag(const Header& header, int part, SampleType type, bool is_grey, const std::string& file);
 
-/// What says that a file of that format is in that space; nothing if the format has no way to.
-std::optional<std::vector<Attribute>> tags_for(const ColorSpace& space, std::string_view format);
+/// What says that an EXR is in that space, which is linear. Rec. 709 needs nothing.
+std::vector<Attribute> exr_tags_for(const ColorSpace& space);
 
 bool is_color_tag(const Attribute& attribute);
 

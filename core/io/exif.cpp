@@ -114,12 +114,12 @@ int count_listed_pictures(std::string_view marker) {
   return 0;
 }
 
-std::string_view exif_in_webp(std::string_view file) {
+std::string_view chunk_in_webp(std::string_view file, std::string_view name) {
   constexpr std::size_t file_header = 12, chunk_header = 8;
   for (std::size_t at = file_header; at + chunk_header <= file.size();) {
     std::uint32_t size = 0;
     std::memcpy(&size, &file[at + 4], sizeof size);
-    if (file.substr(at, 4) == "EXIF") return file.substr(at + chunk_header, size);
+    if (file.substr(at, 4) == name) return file.substr(at + chunk_header, size);
     at += chunk_header + size + size % 2;
   }
   return {};

@@ -20,7 +20,7 @@ std::string write_exif(const Part& part, bool srgb);
 /// The pictures, previews aside, that a JPEG's marker lists in the Multi-Picture Format; 0 if it is no such list.
 int count_listed_pictures(std::string_view marker);
 
-/// The block of a WebP file; empty if it has none.
-std::string_view exif_in_webp(std::string_view file);
+/// The chunk of that name, such as EXIF, in a WebP file; empty if it has none.
+std::string_view chunk_in_webp(std::string_view file, std::string_view name);
 
 }  // namespace limn::io

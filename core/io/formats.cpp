@@ -36,6 +36,7 @@ const std::vector<Format>& formats() {
       {"dds",      {"dds"},                                     Alpha::straight},
       {"ico",      {"ico"},                                     Alpha::straight},
       {"jpeg2000", {"jp2", "j2k", "j2c"},                       Alpha::straight},
+      {"psd",      {"psd", "pdd", "psb"},                       Alpha::straight},
       {"sgi",      {"sgi", "rgb", "rgba", "bw", "int", "inta"}, Alpha::straight},
   };
   // clang-format on

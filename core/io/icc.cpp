@@ -143,6 +143,13 @@ ProfileKind profile_kind(std::string_view profile) {
   return space == "RGB " ? ProfileKind::rgb : space == "GRAY" ? ProfileKind::grey : ProfileKind::other;
 }
 
+bool fits_png(std::string_view profile) {
+  constexpr std::size_t header_size = 132, version_field = 8;
+  std::size_t stated = 0;
+  for (const char byte : profile.substr(0, 4)) stated = stated << 8 | static_cast<unsigned char>(byte);
+  return stated >= header_size && stated == profile.size() && (profile[version_field] < 4 || stated % 4 == 0);
+}
+
 std::optional<ColorSpace> space_of_profile(const std::string& profile) {
   const Profile opened = open_profile(profile);
   if (!opened) return std::nullopt;

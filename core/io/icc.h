@@ -14,6 +14,9 @@ enum class ProfileKind { rgb, grey, other };
 /// By its header alone. One too short to say counts as RGB, and then cannot be read.
 ProfileKind profile_kind(std::string_view profile);
 
+/// Whether its size is as stated, and as PNG asks. libpng drops any other, or fails the whole file.
+bool fits_png(std::string_view profile);
+
 /// The space of an RGB or grey profile; nothing if it cannot be read.
 std::optional<ColorSpace> space_of_profile(const std::string& profile);
 

@@ -39,9 +39,8 @@ class RoutingReader final : public ImageReader {
     header_ = decoder_->header();
     check_limits();
     if (format_.alpha != Alpha::as_marked) header_.straight_alpha = format_.alpha == Alpha::straight;
-    // OpenImageIO lets XMP outrank the real orientation, and in WebP does not look for that at all.
     if (is_general && format_.name == "tiff") amend_general_tiff(*file_, picture, header_);
-    if (format_.name == "webp") read_exif(exif_in_webp(*file_->contents()), header_);
+    if (format_.name == "webp") add_webp_chunks();
     if (std::exchange(header_.more_metadata, false)) add_general_metadata();
     if (format_.name != "exr") header_.parts[0] = upright_.emplace(header_.parts[0]).part();
   }
@@ -83,6 +82,14 @@ class RoutingReader final : public ImageReader {
     }
     if (channels > limits::channels)
       throw file_error("{}: {} channels are past the limit of {}", name_, channels, limits::channels);
+  }
+
+  /// OpenImageIO 2.4 and 2.5 do not look for these.
+  void add_webp_chunks() {
+    const auto bytes = file_->contents();
+    read_exif(chunk_in_webp(*bytes, "EXIF"), header_);
+    if (const std::string_view profile = chunk_in_webp(*bytes, "ICCP"); !profile.empty())
+      set_attribute(header_.parts[0], {profile_name, "icc", std::string(profile)});
   }
 
   /// What is known of the pixels' shape and colour outranks copies of it in XMP, which editors leave stale.

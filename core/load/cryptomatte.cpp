@@ -57,7 +57,8 @@ void add_runs(std::span<const float* const> rank, const PassRow& row, std::vecto
     auto id = std::bit_cast<Id>(rank[0][start]);
     if ((id & beyond_half_bits) != 0) id = to_normal_float(id);  // A raw hash, and not the ruin of one.
     const float coverage = rank[1][start];
-    if (id != 0 && coverage != 0 && std::isfinite(coverage)) runs.push_back({row.x + start, row.x + end, id, coverage});
+    const bool has_id = id != 0 && !std::isnan(std::bit_cast<float>(id));
+    if (has_id && coverage != 0 && std::isfinite(coverage)) runs.push_back({row.x + start, row.x + end, id, coverage});
   });
 }
 
@@ -199,11 +200,13 @@ std::optional<std::string> Cryptomatte::damage() const {
 bool Cryptomatte::ids_look_rounded(Warnings& warnings) {
   Id low_bits = 0;
   int count = 0;
+  bool overflowed = false;
   for (const auto& [id, object] : pass_->objects()) {
-    if ((id & exponent_bits) == exponent_bits) return true;
+    overflowed = overflowed || (id & exponent_bits) == exponent_bits;
     low_bits |= id;
     count += id != empty_name_id ? 1 : 0;
   }
+  if (overflowed && (low_bits & beyond_half_bits) == 0) return true;  // Beside whole IDs, it is one bad pixel.
   const bool rounded = count > 0 && (low_bits & beyond_pxr24_bits) == 0;
   if (!rounded) return false;
   const Manifest& names = manifest(warnings);

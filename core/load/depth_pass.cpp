@@ -3,7 +3,9 @@
 #include <bit>
 #include <cmath>
 
+#include "core/load/float_bytes.h"
 #include "core/load/rays.h"
+#include "core/load/sky.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
 #include "kernels/surface/depth_resize.h"
@@ -18,14 +20,14 @@ constexpr float unreal_sky = 0.99e8f;
 /// Whole numbers in 32 bits are held as shares of this, like those in 8 and 16.
 constexpr double uint32_levels = 0x1p32;
 
-/// `bytes` has the lowest first.
+/// `bytes` has the lowest first. Four are a float, and fewer a share of their largest number.
 void unpack_bytes(std::span<const float* const> bytes, float* out, int count) {
-  const auto largest = static_cast<float>((1 << 8 * bytes.size()) - 1);
+  const auto largest = static_cast<float>((std::int64_t{1} << 8 * bytes.size()) - 1);
   for (int i = 0; i < count; ++i) {
-    int level = 0;
+    std::uint32_t bits = 0;
     for (std::size_t b = 0; b < bytes.size(); ++b)
-      level |= static_cast<int>(std::lrint(bytes[b][i] > 0 ? std::min(bytes[b][i], 1.0f) * 255 : 0)) << 8 * b;
-    out[i] = static_cast<float>(level) / largest;
+      bits |= static_cast<std::uint32_t>(std::lrint(bytes[b][i] > 0 ? std::min(bytes[b][i], 1.0f) * 255 : 0)) << 8 * b;
+    out[i] = bytes.size() == sizeof(float) ? std::bit_cast<float>(bits) : static_cast<float>(bits) / largest;
   }
 }
 
@@ -70,6 +72,10 @@ DepthPass::DepthPass(FrameFiles& files, const Located& pass, const Camera& camer
   formula_.slope = static_cast<float>(range_[1]);
 }
 
+SampleType DepthPass::sample_type() const {
+  return is_float_packing(options_.depth_packing) ? SampleType::float32 : pass_.type();
+}
+
 void DepthPass::settle_type() {
   type_ = options_.depth_type.value_or(pass_.convention == Convention::ray_depth ? DepthType::ray : DepthType::planar);
   // Parallel rays all run along the view axis, and their depth buffer is linear.
@@ -96,6 +102,15 @@ void DepthPass::settle_type() {
 }
 
 std::vector<int> DepthPass::channels_to_read() {
+  if (is_float_packing(options_.depth_packing)) {
+    std::vector<int> bytes = byte_channels(pass_);
+    if (bytes.empty()) {
+      throw file_error("{}: {} needs an 8-bit picture in R, G, B and A, which '{}' is not", pass_.file->name,
+                       float_packing_flag(*options_.depth_packing), pass_.label);
+    }
+    if (options_.depth_packing == DepthPacking::float_bgra) std::swap(bytes[0], bytes[2]);
+    return pass_.channels = bytes;
+  }
   const std::optional<Found> layer = pass_.file->catalog.named(pass_.label);
   std::vector<int> colors = layer && layer->part == pass_.part ? layer->channels : pass_.channels;
   colors.resize(std::min<std::size_t>(colors.size(), 3));
@@ -144,7 +159,8 @@ void DepthPass::look_for_color(const PassRow& row) {
 }
 
 bool DepthPass::has_unknown_range() const {
-  return range_.empty() && (is_integer(pass_.type()) || options_.depth_packing);
+  return range_.empty() && !is_float_packing(options_.depth_packing) &&
+         (is_integer(pass_.type()) || options_.depth_packing);
 }
 
 bool DepthPass::in_scene_units() const {
@@ -188,7 +204,7 @@ void DepthPass::decode_row(int y, Depth& depth) const {
 }
 
 void DepthPass::finish(Plane stored) {
-  if (!precision_.is_coarse()) precision_ = find_precision(stored, pass_.type());
+  if (!precision_.is_coarse()) precision_ = find_precision(stored, sample_type());
   Depth depth{std::move(stored), static_cast<float>(camera_.ortho_width.value_or(0))};
   const bool lacks_zero = has_unknown_range() && !formula_.reciprocal;
   if (lacks_zero || (camera_.ortho_width && !in_scene_units())) {
@@ -201,6 +217,7 @@ void DepthPass::finish(Plane stored) {
   if (precision_.is_coarse() || crowds_at_one) depth.uncertainty = Plane(depth.z.box());
   if (!decoded_on_arrival_ || !depth.uncertainty.empty())
     kernels::for_each_row(depth.z.box(), [&](int y) { decode_row(y, depth); });
+  if (!precision_.is_coarse()) mark_sky(depth.z, pass_, files_);
   noise_ = add_noise(depth);
   if (files_.is_other_size(pass_)) depth = resize_depth(depth, files_.mapping(pass_), files_.canvas());
   depth_ = std::make_shared<Depth>(std::move(depth));
@@ -209,6 +226,10 @@ void DepthPass::finish(Plane stored) {
 const std::shared_ptr<Depth>& DepthPass::depth() const {
   if (std::none_of(tints_.begin(), tints_.end(), [](const Tint& tint) { return tint.varies && tint.differs; }))
     return depth_;
+  if (const std::optional<DepthPacking> packing = guess_float_packing(pass_, files_)) {
+    throw file_error("{}: the depth pass is in colour, and its four bytes look like a float; give {}", pass_.file->name,
+                     float_packing_flag(*packing));
+  }
   throw file_error(
       "{}: the depth pass is in colour; give --depth-packing if it is an integer spread over the channels, or FILE:R "
       "if it is in red alone (a colour-mapped picture cannot be used)",

@@ -36,6 +36,8 @@ class DepthPass {
     bool reciprocal = false;
   };
 
+  /// Of the values, once they are unpacked.
+  io::SampleType sample_type() const;
   void settle_type();
   std::vector<int> channels_to_read();
   void take(const PassRow& row);

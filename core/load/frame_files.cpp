@@ -249,6 +249,10 @@ void FrameFiles::queue(const Located& pass, std::function<void(const PassRow&)> 
   if (finish) finishers_.push_back(std::move(finish));
 }
 
+void FrameFiles::read_now(const Located& pass, std::function<void(const PassRow&)> take) const {
+  pass.file->reader->read(pass.part, pass.channels, cut(pass.at_own_size(), std::move(take)));
+}
+
 void FrameFiles::read_palette_indices(const Located& pass, std::function<void(const PassRow&)> take) const {
   pass.file->reader->read_palette_indices(pass.part, cut(pass.at_own_size(), std::move(take)));
 }

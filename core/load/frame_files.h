@@ -100,6 +100,8 @@ class FrameFiles {
   /// The same, with rows as they are in the file.
   void queue_uncut(const Located& pass, io::RowSink take);
   void read_queued();
+  /// Decodes one pass at once, at its own size, apart from the queue.
+  void read_now(const Located& pass, std::function<void(const PassRow&)> take) const;
   /// Reads them at once, at the pass's own size. Its file must have a palette.
   void read_palette_indices(const Located& pass, std::function<void(const PassRow&)> take) const;
 

@@ -115,7 +115,7 @@ void IndexPass::finish(FrameFiles& files) {
     colors_ = with_opaque_black(*colors_);
     colored_ = colored_ || (palette_.empty() && colors_->objects().size() == indices_->objects().size());
   }
-  warn_of_damage(files.warnings());
+  look_for_damage(files.warnings());
   resize_ids(indices_, files, pass_);
   resize_ids(colors_, files, pass_);
 }
@@ -137,7 +137,7 @@ void IndexPass::read_palette(const FrameFiles& files) {
   });
 }
 
-void IndexPass::warn_of_damage(Warnings& warnings) const {
+void IndexPass::look_for_damage(Warnings& warnings) {
   const std::string& file = pass_.file->name;
   const auto warn_filtered = [&](const std::string& sign) {
     warnings.warn(
@@ -145,7 +145,8 @@ void IndexPass::warn_of_damage(Warnings& warnings) const {
         fmt::format("{}: the ID pass looks filtered, {}; render it unfiltered, or use Cryptomatte or --mask{}", file,
                     sign, colored_ ? " (for dithered or compressed colours, --id-tolerance)" : ""));
   };
-  if (looks_filtered(*objects(), !colored_ && has_fractions_)) {
+  filtered_ = looks_filtered(*objects(), !colored_ && has_fractions_);
+  if (filtered_) {
     warn_filtered("so objects' edges hold IDs of no object");
   } else if (const std::optional<Id> id =
                  colored_ || palette_.empty() ? find_blended_id(*objects(), colored_) : std::nullopt) {

@@ -21,6 +21,8 @@ class IndexPass {
   /// Whether objects are told apart by their colours.
   bool is_colored() const { return colored_; }
   std::shared_ptr<const IdPass> objects() const { return colored_ ? colors_ : indices_; }
+  /// Whether filtering has left its edges, or whole objects, as crowds of false IDs.
+  bool is_filtered() const { return filtered_; }
   /// The colours of the indices in the frame, if those are a palette's.
   const std::map<Id, Id>& palette() const { return palette_; }
 
@@ -29,11 +31,12 @@ class IndexPass {
   Id to_index(float stored);
   void finish(FrameFiles& files);
   void read_palette(const FrameFiles& files);
-  void warn_of_damage(Warnings& warnings) const;
+  void look_for_damage(Warnings& warnings);
 
   Located pass_;
   std::shared_ptr<IdPass> indices_, colors_;
   std::map<Id, Id> palette_;
+  bool filtered_ = false;
   std::atomic<bool> colored_ = false, grey_ = true, has_fractions_ = false, has_opaque_ = false, has_clear_ = false;
 };
 

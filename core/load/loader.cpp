@@ -50,7 +50,7 @@ void Loader::plan(std::span<const Needs> needs) {
   for (const Needs& step : needs) {
     for (const Selector& selector : step.selectors) objects_.want(selector, step.cryptomatte);
     for (const Source& source : step.masks) pictures_.want_mask(source);
-    for (const Source& source : step.plates) pictures_.want_plate(source, step.alpha_as_stored);
+    for (const Source& source : step.plates) pictures_.want_plate(source, step.exact);
     for (const Source& source : step.data) pictures_.want_data(source);
     std::set<Pass> present = step.passes;
     std::erase_if(present, [&](Pass pass) { return !want(pass, step); });
@@ -61,13 +61,28 @@ void Loader::plan(std::span<const Needs> needs) {
   }
 }
 
+bool Loader::leaves_out_objects(const Needs& needs) {
+  if (!needs.clean_objects || !objects_.best_is_filtered(needs.cryptomatte)) return false;
+  const auto will_do = [&](Pass pass) { return pass != Pass::objects && want(pass, needs); };
+  for (const Needs::Demand& demand : needs.demands) {
+    if (std::ranges::count(demand.any_of, Pass::objects) > 0 && std::ranges::none_of(demand.any_of, will_do))
+      return false;
+  }
+  files_.warnings().warn(
+      "filtered ids left out",
+      fmt::format(
+          "{}: the filtered ID pass is left out of the default sources; --sources objects draws it all the same",
+          files_.input().name));
+  return true;
+}
+
 void Loader::add_objects(const Needs& needs, Scene& scene) {
   for (const Selector& selector : needs.selectors) {
     Members members = objects_.pick(selector, needs.cryptomatte);
     scene.picks[{needs.cryptomatte, selector.text}] = {{place_of(members.pass, scene), std::move(members.ids)}};
   }
   if (needs.passes.contains(Pass::materials)) scene.materials = objects_.materials();
-  if (!needs.passes.contains(Pass::objects)) return;
+  if (!needs.passes.contains(Pass::objects) || leaves_out_objects(needs)) return;
   if (const auto best = objects_.best(needs.cryptomatte)) scene.best_ids[needs.cryptomatte] = place_of(best, scene);
   if (needs.names) scene.names.merge(objects_.names(needs.cryptomatte));
 }
@@ -81,6 +96,7 @@ std::shared_ptr<const Scene> Loader::load_fine(const Needs& needs, const Camera&
   passes.cryptomatte = needs.cryptomatte;
   passes.selectors = needs.selectors;
   passes.names = needs.names;
+  if (leaves_out_objects(needs)) passes.passes.erase(Pass::objects);
   passes.masks = needs.masks;
   const auto fine = std::make_shared<Scene>(fine_->load(passes));
   fine->camera = camera;

@@ -27,7 +27,7 @@ class Loader {
   Loader(const Loader& frame, const Box& display);
 
   /// Has the next load() decode the beauty too.
-  void want_beauty(bool alpha_as_stored) { pictures_.want_beauty(alpha_as_stored); }
+  void want_beauty(AlphaKind alpha) { pictures_.want_beauty(alpha); }
   /// Finds the passes, and any failure that the headers show, without decoding.
   void plan(std::span<const Needs> needs);
   /// What one step wants: the same scene, whatever else has been planned or loaded. All that was planned is decoded
@@ -35,6 +35,9 @@ class Loader {
   Scene load(const Needs& needs);
   /// Once it is loaded. Move it out to draw on it without a copy.
   Picture& beauty() { return pictures_.beauty(); }
+
+  /// Once it is wanted.
+  const io::ColorTag& beauty_tag() const { return pictures_.beauty_tag(); }
 
   /// For those who describe or copy the files themselves.
   FrameFiles& files() { return files_; }
@@ -45,6 +48,7 @@ class Loader {
   std::shared_ptr<const Scene> load_fine(const Needs& needs, const Camera& camera);
   bool want(Pass pass, const Needs& needs);
   void check_demands(const Needs& needs, const std::set<Pass>& present);
+  bool leaves_out_objects(const Needs& needs);
   void add_objects(const Needs& needs, Scene& scene);
 
   const ColorOptions& color_;

@@ -22,7 +22,7 @@ std::span<const PassNames> pass_names() {
       {normal, "ncamera,normalcamera,ncam", Convention::view_normals},
       {normal, "denoisingnormal", Convention::view_normals_z_away},  // A decoy, so used only if asked for.
 
-      {id, "indexob,objectindex,id,objectid,objid,octobjid,opid,element,renderid,vrayobjectid,vrayrenderid"},
+      {id, "indexob,objectindex,id,objectid,objid,octobjid,opid,renderid,vrayobjectid,vrayrenderid"},
       {id, "rawid,instanceid,index,shapeindex,indexma,materialindex,materialid,octmatid"},
 
       {material, "indexma,materialindex,materialid,octmatid"},
@@ -35,6 +35,7 @@ std::span<const PassNames> pass_names() {
 
       {motion, "vector"},  // Other renderers' differ in their units, so they are taken only when named.
 
+      {decoy, "element"},  // Karma's, which counts faces.
       {decoy, "mist,denoisingdepth,denoisingnormal,*tangent*,*facingratio*,vector,uv,forward,backward,*motion*"},
   };
   return table;

@@ -67,6 +67,10 @@ std::shared_ptr<const IdPass> Objects::best(const std::string& type) {
   return index_ ? index_->objects() : nullptr;
 }
 
+bool Objects::best_is_filtered(const std::string& type) {
+  return index_ && index_->is_filtered() && best(type) == index_->objects();
+}
+
 std::map<Id, std::string> Objects::names(const std::string& type) {
   const std::vector<Cryptomatte*> types = cryptomattes(type);
   std::map<Id, std::string> found;

@@ -35,6 +35,8 @@ class Objects {
   Members pick(const Selector& selector, const std::string& type);
   /// Null if there is none.
   std::shared_ptr<const IdPass> best(const std::string& type);
+  /// Whether that is an index pass that has proved to be filtered.
+  bool best_is_filtered(const std::string& type);
   std::shared_ptr<const IdPass> materials();
   /// Null unless materials() come from an index pass.
   const IndexPass* material_index() const { return material_index_.get(); }

@@ -5,7 +5,7 @@
 namespace limn {
 
 enum class DepthType { planar, ray, inverse, buffer };
-enum class DepthPacking { rgb, bgr, rg };
+enum class DepthPacking { rgb, bgr, rg, float_rgba, float_bgra };
 enum class NormalSpace { world, view };
 enum class NormalRange { signed_unit, unit };
 

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "core/base/text.h"
-#include "core/io/color_tags.h"
 #include "kernels/color/color.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
@@ -13,6 +12,11 @@ namespace limn {
 namespace {
 
 bool has_alpha(const Located& pass) { return pass.channels.size() % 2 == 0; }
+
+AlphaKind stored_alpha(const Located& pass, std::optional<AlphaKind> stated = std::nullopt) {
+  if (!has_alpha(pass)) return AlphaKind::premultiplied;
+  return stated.value_or(pass.file->header().straight_alpha ? AlphaKind::straight : AlphaKind::premultiplied);
+}
 
 /// Copies a row; uint32 becomes its value times `uint_scale`.
 void copy_values(const Located& pass, const PassRow& row, int channel, float uint_scale, float* out) {
@@ -27,9 +31,12 @@ void copy_values(const Located& pass, const PassRow& row, int channel, float uin
 
 }  // namespace
 
-bool holds_linear_color(const Located& pass) {
-  return io::read_color_tag(pass.file->header(), pass.part, pass.type(), pass.channels.size() < 3, pass.file->name)
-      .space.is_linear();
+io::ColorTag color_tag_of(const Located& pass, const ColorOptions& options) {
+  io::ColorTag tag =
+      io::read_color_tag(pass.file->header(), pass.part, pass.type(), pass.channels.size() < 3, pass.file->name);
+  if (tag.space.name.empty() || !tag.space.transfer.other) return tag;
+  if (const auto config = options.config()) tag.space = config->space(tag.space.name).value_or(tag.space);
+  return tag;
 }
 
 void Pictures::queue_color(const Located& pass, kernels::Rgba& color, std::function<void()> finish) {
@@ -60,17 +67,13 @@ void Pictures::queue_color(const Located& pass, kernels::Rgba& color, std::funct
   });
 }
 
-void Pictures::to_working_space(const Located& pass, bool linear, bool alpha_as_stored, kernels::Rgba& color) const {
-  const bool straight = has_alpha(pass) && pass.file->header().straight_alpha, convert = linear != beauty_.linear;
-  if (!straight && !convert) return;
+void Pictures::to_working_space(const ColorEncoding& stored, bool premultiply, kernels::Rgba& color) const {
   const Box& box = files_.canvas();
+  convert_planes(stored.space, working_, color, box, stored.alpha == AlphaKind::premultiplied);
+  if (stored.alpha != AlphaKind::straight || !premultiply) return;
   kernels::for_each_row(box, [&](int y) {
     const kernels::RgbaRow row = at(color, box.x0, y);
-    if (!straight) return kernels::convert_premultiplied(row, beauty_.linear, box.width());
-    for (int c = 0; c < 3; ++c) {
-      if (convert) (beauty_.linear ? kernels::decode_srgb : kernels::encode_srgb)(row[c], box.width());
-      if (!alpha_as_stored) kernels::multiply(row[c], row[3], 1, row[c], box.width());
-    }
+    for (int c = 0; c < 3; ++c) kernels::multiply(row[c], row[3], 1, row[c], box.width());
   });
 }
 
@@ -85,7 +88,7 @@ void Pictures::keep_hidden_color() {
   if (found) beauty_.hidden = {color[0].copy(), color[1].copy(), color[2].copy()};
 }
 
-void Pictures::want_beauty(bool alpha_as_stored) {
+void Pictures::want_beauty(AlphaKind alpha) {
   if (!files_.beauty()) {
     throw file_error("{}: it has no beauty pass; name one with --beauty (it has {})", files_.input().name,
                      list_some(files_.input().catalog.labels()));
@@ -95,31 +98,44 @@ void Pictures::want_beauty(bool alpha_as_stored) {
   if (pass.label.starts_with('Y') &&
       std::any_of(pass.layout().channels.begin(), pass.layout().channels.end(), is_chroma))
     throw file_error("{}: luminance-chroma channels are not supported; save it as plain RGB", pass.file->name);
-  const bool linear = options_.input_is_linear().value_or(holds_linear_color(pass));
+  tag_ = color_tag_of(pass, options_);
+  if (const std::optional<ColorSpace> stated = options_.input_space()) {
+    if (*stated != tag_.space) tag_.formats.clear();
+    tag_.space = *stated;
+    tag_.source = "--input-colorspace";
+  }
+  working_ = options_.working_space == WorkingSpace::linear ? tag_.space.linear() : tag_.space;
   beauty_.display = files_.display();
   beauty_.data = pass.layout().data;
   beauty_.canvas = files_.canvas();
   beauty_.has_alpha = has_alpha(pass);
-  const bool config_decodes_it = !options_.input_colorspace.empty() && !options_.input_is_linear();
-  beauty_.linear = linear || (options_.working_space == WorkingSpace::linear && !config_decodes_it);
-  beauty_.straight_in_file = beauty_.has_alpha && pass.file->header().straight_alpha;
-  beauty_.straight = beauty_.straight_in_file && alpha_as_stored;
-  queue_color(pass, beauty_.color, [this, &pass, linear, alpha_as_stored] {
-    if (beauty_.straight_in_file && !linear) keep_hidden_color();
-    to_working_space(pass, linear, alpha_as_stored, beauty_.color);
+  beauty_.stored = {tag_.space, stored_alpha(pass, options_.input_alpha)};
+  beauty_.encoding = {working_, alpha == AlphaKind::straight ? beauty_.stored.alpha : alpha};
+  queue_color(pass, beauty_.color, [this] {
+    if (beauty_.stored.alpha == AlphaKind::straight && !tag_.space.is_linear()) keep_hidden_color();
+    to_working_space(beauty_.stored, !beauty_.is_straight(), beauty_.color);
   });
 }
 
-std::shared_ptr<const kernels::Rgba> Pictures::queue_plate(const Located& pass, bool alpha_as_stored) {
+/// Floats that say nothing are taken to come from the same renderer as the beauty. So are the other layers of a file
+/// whose tag has been overruled.
+ColorSpace Pictures::space_of_plate(const Located& pass) const {
+  const io::ColorTag tag = color_tag_of(pass, options_);
+  const bool is_overruled = !options_.input_colorspace.empty() && files_.beauty() && pass.file == files_.beauty()->file;
+  if (!tag.in_floats || (!tag.source.empty() && !is_overruled)) return tag.space;
+  return tag_.in_floats && tag_.space.transfer.other ? tag_.space : tag_.space.linear();
+}
+
+std::shared_ptr<const kernels::Rgba> Pictures::queue_plate(const Located& pass, bool exact) {
   const auto color = std::make_shared<kernels::Rgba>();
-  queue_color(pass, *color, [=, this] { to_working_space(pass, holds_linear_color(pass), alpha_as_stored, *color); });
+  const ColorEncoding stored{space_of_plate(pass), stored_alpha(pass)};
+  queue_color(pass, *color, [=, this] { to_working_space(stored, !exact, *color); });
   return color;
 }
 
-void Pictures::want_plate(const Source& source, bool alpha_as_stored) {
-  if (plates_.contains({source, alpha_as_stored})) return;
-  plates_.emplace(std::pair(source, alpha_as_stored),
-                  queue_plate(files_.locate(source, std::nullopt), alpha_as_stored));
+void Pictures::want_plate(const Source& source, bool exact) {
+  if (plates_.contains({source, exact})) return;
+  plates_.emplace(std::pair(source, exact), queue_plate(files_.locate(source, std::nullopt), exact));
 }
 
 bool Pictures::want_albedo() {

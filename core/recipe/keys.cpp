@@ -38,15 +38,16 @@ double eased(double share, Ease ease) {
   return ease == Ease::smooth ? share * share * (3 - 2 * share) : share;
 }
 
-std::vector<double> numbers_of(const Param& param, const std::vector<std::string>& values, bool linear) {
+std::vector<double> numbers_of(const Param& param, const std::vector<std::string>& values, const ColorSpace& space) {
   const std::string text = fmt::format("{}", fmt::join(values, ","));
   if (param.holds != Holds::color) return parse_numbers(text, *param.valid);
   const Color color = parse_color(text);
-  const Rgb rgb = color.working(linear);
+  const Rgb rgb = color.working(space);
   return {rgb[0], rgb[1], rgb[2], color.opacity};
 }
 
-std::vector<std::string> value_at(const Param& param, const Setting& setting, int frame, Ease ease, bool linear) {
+std::vector<std::string> value_at(const Param& param, const Setting& setting, int frame, Ease ease,
+                                  const ColorSpace& space) {
   const auto next = setting.keys.upper_bound(frame);
   if (next == setting.keys.begin()) return next->second;
   const auto last = std::prev(next);
@@ -54,8 +55,7 @@ std::vector<std::string> value_at(const Param& param, const Setting& setting, in
   const double share = eased((1.0 * frame - last->first) / (1.0 * next->first - last->first), ease);
   if (share == 0) return last->second;
 
-  const std::vector<double> from = numbers_of(param, last->second, linear),
-                            to = numbers_of(param, next->second, linear);
+  const std::vector<double> from = numbers_of(param, last->second, space), to = numbers_of(param, next->second, space);
   std::vector<std::string> mixed;
   for (std::size_t i = 0; i < from.size(); ++i) {
     const double value = std::lerp(from[i], to[i], share);
@@ -94,7 +94,7 @@ std::set<int> check_keys(const StepRequest& request) {
   return frames;
 }
 
-StepRequest at_frame(StepRequest request, int frame, bool linear) {
+StepRequest at_frame(StepRequest request, int frame, const ColorSpace& space) {
   const Ease effect_ease = ease_in(request.overrides, ease_in(request.settings, Ease::linear));
   for_each_table(request, [&](Settings& settings, const Params& params) {
     const bool is_entry = &settings != &request.settings && &settings != &request.overrides;
@@ -104,7 +104,7 @@ StepRequest at_frame(StepRequest request, int frame, bool linear) {
     std::erase_if(settings, is_ease);
     for (Setting& setting : settings) {
       if (setting.keys.empty()) continue;
-      setting.values = value_at(*find_param(params, setting.key), setting, frame, ease_of(setting, ease), linear);
+      setting.values = value_at(*find_param(params, setting.key), setting, frame, ease_of(setting, ease), space);
       setting.keys.clear();
     }
   });

@@ -11,7 +11,7 @@ Look::Look(std::vector<StepRequest> requests) : requests_(std::move(requests)) {
     keyed_ = keyed_ || !frames.empty();
     if (frames.empty()) frames = {0};
     for (const int frame : frames) {
-      Step step(at_frame(request, frame, true));
+      Step step(at_frame(request, frame, ColorSpace()));
       warnings_.insert(warnings_.end(), step.doubts().begin(), step.doubts().end());
       neighbours_ = std::max(neighbours_, step.needs().neighbours);
       if (frame == *frames.begin()) steps.push_back(std::move(step));
@@ -20,11 +20,22 @@ Look::Look(std::vector<StepRequest> requests) : requests_(std::move(requests)) {
   steps_ = std::make_shared<Steps>(std::move(steps));
 }
 
-std::shared_ptr<const Look::Steps> Look::at(int frame, bool linear) const {
+std::shared_ptr<const Look::Steps> Look::at(int frame, const ColorSpace& space) const {
   if (!keyed_) return steps_;
   auto steps = std::make_shared<Steps>();
-  for (const StepRequest& request : requests_) steps->emplace_back(at_frame(request, frame, linear));
+  for (const StepRequest& request : requests_) steps->emplace_back(at_frame(request, frame, space));
   return steps;
+}
+
+AlphaKind Look::starting_alpha() const {
+  std::vector<bool> exact;
+  for (const Step& step : steps()) exact.push_back(step.is_exact());
+  return limn::starting_alpha(exact);
+}
+
+AlphaKind starting_alpha(const std::vector<bool>& exact) {
+  if (exact.empty() || !exact.front()) return AlphaKind::premultiplied;
+  return std::ranges::count(exact, false) == 0 ? AlphaKind::as_stored : AlphaKind::straight;
 }
 
 std::vector<Needs> needs_of(const Look::Steps& steps) {

@@ -18,8 +18,10 @@ class Look {
   int neighbours() const { return neighbours_; }
   /// At some frame: for what no key can change, such as names, selections and sources.
   const Steps& steps() const { return *steps_; }
-  /// `linear` says what the picture's working values are.
-  std::shared_ptr<const Steps> at(int frame, bool linear) const;
+  /// `space` says what the picture's working values are.
+  std::shared_ptr<const Steps> at(int frame, const ColorSpace& space) const;
+  /// How the picture is to hold alpha when the first step gets it.
+  AlphaKind starting_alpha() const;
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
@@ -29,6 +31,9 @@ class Look {
   bool keyed_ = false;
   int neighbours_ = 0;
 };
+
+/// For steps of which those that are marked are --shader-exact.
+AlphaKind starting_alpha(const std::vector<bool>& exact);
 
 std::vector<Needs> needs_of(const Look::Steps& steps);
 

@@ -149,7 +149,7 @@ Params Step::params() {
 
 Needs Step::needs() const {
   Needs needs;
-  needs.alpha_as_stored = shader_exact_;
+  needs.exact = shader_exact_;
   selection_.want(needs);
   effect_->want(needs, selection_, shader_exact_);
   return needs;
@@ -174,7 +174,7 @@ void Step::with_stage(const Scene& scene, const Picture& picture, const Neighbou
 }
 
 void Step::apply(const Scene& scene, Picture& picture, const Neighbours& neighbours, Plane* coverage) const {
-  picture.hold_alpha_as_stored(shader_exact_);
+  picture.hold_alpha(shader_exact_ ? AlphaKind::straight : AlphaKind::premultiplied);
   if (isolate_ && !picture.has_alpha) restore_opacity(picture);
   with_stage(scene, picture, neighbours, [&](const Stage& stage) {
     const Layer layer = effect_->draw(stage);

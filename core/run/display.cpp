@@ -9,16 +9,15 @@ namespace limn {
 namespace {
 
 /// A view applies to straight colour, except in light over transparency, which has none.
-void apply_view(const io::ColorView& view, const kernels::RgbaRow& row, const float* lit, bool premultiplied,
+void apply_view(const RowTransform& view, const kernels::RgbaRow& row, const float* lit, bool premultiplied,
                 int count) {
   std::vector<float> coverage(count, 1.0f);
   for (int i = 0; premultiplied && i < count; ++i) {
-    const bool too_bright = std::max({row[0][i], row[1][i], row[2][i]}) > kernels::brightest_surface * row[3][i];
-    const float alpha = std::max(row[3][i], 0.0f), share = lit != nullptr ? lit[i] : 0;
-    if (!too_bright && share < 1) coverage[i] = alpha + (1 - alpha) * share;
-    for (int c = 0; c < 3 && coverage[i] > 0; ++c) row[c][i] /= coverage[i];
+    const float alpha = row[3][i], share = lit != nullptr ? lit[i] : 0;
+    if (alpha > 0 && share < 1) coverage[i] = alpha + (1 - alpha) * share;
+    for (int c = 0; c < 3; ++c) row[c][i] /= coverage[i];
   }
-  view.apply({row[0], row[1], row[2]}, count);
+  view({row[0], row[1], row[2]}, count);
   for (int i = 0; premultiplied && i < count; ++i) {
     for (int c = 0; c < 3; ++c) row[c][i] *= coverage[i];
   }
@@ -30,36 +29,61 @@ void restore_hidden_color(const Picture& frame, const kernels::RgbaRow& row, int
   }
 }
 
-/// Decodes sRGB, or encodes it.
-void set_linear(Picture& frame, bool linear, const OutputPlan& plan) {
-  if (std::exchange(frame.linear, linear) == linear) return;
-  kernels::for_each_row(frame.canvas, [&](int y) {
-    const kernels::RgbaRow row = at(frame.color, frame.canvas.x0, y);
-    if (frame.has_alpha && !plan.alpha_as_stored)
-      return kernels::convert_premultiplied(row, linear, frame.canvas.width());
-    for (int c = 0; c < 3; ++c) (linear ? kernels::decode_srgb : kernels::encode_srgb)(row[c], frame.canvas.width());
-  });
-}
-
 }  // namespace
 
-void prepare_linear(Picture& frame, const OutputPlan& plan) { set_linear(frame, true, plan); }
-
-void prepare_display(Picture& frame, const OutputPlan& plan, bool keeps_alpha) {
-  const Plane light = frame.light_share();
-  const bool exposes = plan.gain != 1 && !plan.view;
-  if (plan.view && plan.view->starts_from_input_space) {
-    if (plan.input_is_linear) set_linear(frame, *plan.input_is_linear, plan);  // Undoes --working-space.
-  } else if (plan.view || exposes) {
-    prepare_linear(frame, plan);
+OutputColor::OutputColor(const io::ColorTag& beauty, const OutputPlan& plan, io::SampleType type)
+    : is_display_(is_integer(type)), space_(beauty.space) {
+  const bool is_data = space_.transfer.kind == Transfer::Kind::data;
+  if (is_display_ && plan.config && !is_data) {
+    const std::optional<ColorSpace> input = plan.config->view_input(space_);
+    if (!input) {
+      throw file_error(
+          "{}: the OpenColorIO config has no space that limn can match to its own ({}); name one with "
+          "--input-colorspace",
+          beauty.file, space_.description());
+    }
+    space_ = *input;
+    view_ = plan.config->view(space_.name, plan.view);
+    return;
   }
-  const bool straightens = keeps_alpha && !plan.alpha_as_stored, encodes = frame.linear && !plan.view;
+  if (is_display_ && !is_data) gain_ = plan.view.gain;
+  // A display file shows linear light as sRGB, and a float file holds a display picture as linear light.
+  const bool stays_alike = is_display_ ? !space_.is_linear() : beauty.in_floats;
+  keeps_tag_ = stays_alike && std::ranges::count(beauty.formats, plan.format->name) > 0;
+  if (keeps_tag_) {
+    tags_ = beauty.attributes;
+  } else if (!is_display_ && plan.format->name == "exr") {
+    space_ = space_.linear();
+    tags_ = io::exr_tags_for(space_);
+  } else if (!is_data) {
+    space_ = is_display_ ? ColorSpace::srgb() : ColorSpace();
+  }
+}
+
+void OutputColor::prepare(Picture& frame, bool keeps_alpha) const {
+  frame.hold_alpha(AlphaKind::premultiplied);
+  if (is_display_) return prepare_display(frame, keeps_alpha);
+  frame.convert_to(space_);
+}
+
+void OutputColor::prepare_display(Picture& frame, bool keeps_alpha) const {
+  const Plane light = frame.light_share();
   const int width = frame.canvas.width();
+  if (gain_ != 1) {
+    frame.convert_to(frame.encoding.space.linear());
+    kernels::for_each_row(frame.canvas, [&](int y) {
+      for (int c = 0; c < 3; ++c)
+        kernels::scale_and_offset(frame.color[c].row(y), gain_, 0, frame.color[c].row(y), width);
+    });
+  }
+  // The sRGB curve is applied as alpha is divided out, so that light can be told from paint.
+  const bool encodes = !view_ && space_.transfer.kind == Transfer::Kind::srgb && frame.encoding.space != space_;
+  frame.convert_to(encodes ? space_.linear() : space_);
+  const bool straightens = keeps_alpha && frame.encoding.alpha == AlphaKind::premultiplied;
   kernels::for_each_row(frame.canvas, [&](int y) {
     const kernels::RgbaRow row = at(frame.color, frame.canvas.x0, y);
     const float* lit = light.empty() ? nullptr : light.row(y);
-    for (int c = 0; c < 3 && exposes; ++c) kernels::scale_and_offset(row[c], plan.gain, 0, row[c], width);
-    if (plan.view) apply_view(*plan.view, row, lit, straightens, width);
+    if (view_) apply_view(view_, row, lit, straightens, width);
     if (straightens) {
       kernels::straighten(row, lit, encodes, width);
       if (!frame.hidden[0].empty()) restore_hidden_color(frame, row, y);

@@ -1,18 +1,38 @@
 #pragma once
 
+#include "core/io/color_tags.h"
 #include "core/run/output_options.h"
 #include "core/scene/picture.h"
 
 namespace limn {
 
-/// Turns the frame's colour, in place, into what a float file stores: linear and premultiplied.
-void prepare_linear(Picture& frame, const OutputPlan& plan);
+/// The far edge of a frame's colour: the space that its file is written in, and the way there.
+class OutputColor {
+ public:
+  /// For a beauty with that tag, written as that type. Throws an Error if the plan's view cannot take it.
+  OutputColor(const io::ColorTag& beauty, const OutputPlan& plan, io::SampleType type);
 
-/// Turns it into what an 8- or 16-bit file stores: display-encoded, with straight alpha if `keeps_alpha` and over
-/// black if not.
-void prepare_display(Picture& frame, const OutputPlan& plan, bool keeps_alpha);
+  /// Turns the frame's colour, in place, into what the file stores. Floats are premultiplied. Integers have straight
+  /// alpha if `keeps_alpha`, and are over black if not. Throws a file Error if that means converting an unknown space.
+  void prepare(Picture& frame, bool keeps_alpha) const;
 
-/// After prepare_display, for an 8-bit file. Alpha is left alone.
+  /// Whether the file is in the beauty's own space, and can say so as the beauty's did.
+  bool keeps_tag() const { return keeps_tag_; }
+  /// What says which space the file is in. Plain sRGB needs none, but for io::Encoding::srgb.
+  const std::vector<io::Attribute>& tags() const { return tags_; }
+  bool is_srgb() const { return is_display_ && !view_ && space_ == ColorSpace::srgb(); }
+
+ private:
+  void prepare_display(Picture& frame, bool keeps_alpha) const;
+
+  bool is_display_, keeps_tag_ = false;
+  ColorSpace space_;  ///< Under a view, the one that it starts from.
+  RowTransform view_;
+  float gain_ = 1;  ///< A view has it built in.
+  std::vector<io::Attribute> tags_;
+};
+
+/// After OutputColor::prepare, for an 8-bit file. Alpha is left alone.
 void dither(Picture& frame);
 
 }  // namespace limn

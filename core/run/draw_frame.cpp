@@ -6,7 +6,7 @@ namespace {
 /// Calls visit(step, its scene, those of its neighbours). A frame of another size is from another shot.
 void for_each_step(const Look& look, int frame, Footage& footage, const Picture& picture, bool wants_names,
                    const auto& visit) {
-  const std::shared_ptr<const Look::Steps> steps = look.at(frame, picture.linear);
+  const std::shared_ptr<const Look::Steps> steps = look.at(frame, picture.encoding.space);
   for (const Step& step : *steps) {
     Needs needs = step.needs();
     needs.names = wants_names;

@@ -2,16 +2,14 @@
 
 #include "core/base/text.h"
 #include "core/load/names.h"
-#include "core/run/display.h"
 #include "kernels/image/parallel.h"
 
 namespace limn {
 namespace {
 
-kernels::Rgba as_written(const Picture& picture, const OutputPlan& plan) {
+kernels::Rgba as_written(const Picture& picture, const OutputColor& color) {
   Picture copy = picture.copy();
-  copy.hold_alpha_as_stored(plan.alpha_as_stored);
-  prepare_linear(copy, plan);
+  color.prepare(copy, true);
   return std::move(copy.color);
 }
 
@@ -78,10 +76,10 @@ std::vector<std::string> element_names(const Look::Steps& steps) {
   return names;
 }
 
-StepWatcher element_keeper(const Picture& picture, const OutputPlan& plan, std::vector<kernels::Rgba>& elements) {
-  const auto latest = std::make_shared<kernels::Rgba>(as_written(picture, plan));
-  return [latest, &plan, &elements](const Picture& after, const Plane& coverage) {
-    elements.push_back(std::exchange(*latest, as_written(after, plan)));
+StepWatcher element_keeper(const Picture& picture, const OutputColor& color, std::vector<kernels::Rgba>& elements) {
+  const auto latest = std::make_shared<kernels::Rgba>(as_written(picture, color));
+  return [latest, &color, &elements](const Picture& after, const Plane& coverage) {
+    elements.push_back(std::exchange(*latest, as_written(after, color)));
     solve_over(elements.back(), *latest, coverage);
   };
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/display.h"
 #include "core/run/draw_frame.h"
 #include "core/run/job.h"
 
@@ -14,6 +15,6 @@ void check_layers(const Job& job, const io::Format& format, Warnings& warnings);
 
 /// For draw_frame on that picture. It adds a layer to `elements` for each step: laid over the plate in order they
 /// give the picture's colour, and its alpha wherever no step lowers that. They are as a float file stores them.
-StepWatcher element_keeper(const Picture& picture, const OutputPlan& plan, std::vector<kernels::Rgba>& elements);
+StepWatcher element_keeper(const Picture& picture, const OutputColor& color, std::vector<kernels::Rgba>& elements);
 
 }  // namespace limn

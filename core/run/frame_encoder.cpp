@@ -3,43 +3,11 @@
 #include <cctype>
 
 #include "core/base/text.h"
-#include "core/load/pictures.h"
-#include "core/run/display.h"
+#include "core/io/metadata.h"
 #include "kernels/color/color.h"
 
 namespace limn {
 namespace {
-
-/// Attributes that describe passes or storage that the output does not have.
-bool is_stale(const io::Attribute& attribute) {
-  if (attribute.name.starts_with("arnold/aovs/RGBA/")) return false;
-  for (const char* start :
-       {"cryptomatte/", "exr/cryptomatte/", "BlenderMultiChannel", "multiView", "preview", "dwaCompressionLevel",
-        "maxSamplesPerPixel", "arnold/aovs/", "textureformat", "wrapmodes", "oiio:"}) {
-    if (attribute.name.starts_with(start)) return true;
-  }
-  return attribute.name == "order";  // Karma's list of channels.
-}
-
-/// Whether the attribute is an ICC profile for three colour channels, rather than for grey or inks.
-bool is_rgb_profile(const io::Attribute& attribute) {
-  constexpr std::size_t space_field = 16;
-  return attribute.bytes.size() > space_field && attribute.bytes.compare(space_field, 4, "RGB ") == 0;
-}
-
-/// Removes what tells a reader how to take the colours, where it is no longer true.
-void drop_false_color_tags(io::Part& layout, const io::Encoding& encoding, bool same_encoding) {
-  const bool is_exr = encoding.format == "exr";
-  const auto is_half = [](const io::Channel& channel) { return channel.type == io::SampleType::half; };
-  const bool is_aces_container =  // SMPTE ST 2065-4.
-      is_exr && same_encoding && encoding.compression == "none" && std::ranges::all_of(layout.channels, is_half);
-  std::erase_if(layout.attributes, [&](const io::Attribute& attribute) {
-    if (attribute.type == "png") return true;
-    if (attribute.type == "icc") return is_exr || !same_encoding || !is_rgb_profile(attribute);
-    if (attribute.name == "acesImageContainerFlag") return !is_aces_container;
-    return attribute.name == "colorInteropID" && !same_encoding;
-  });
-}
 
 /// Red, green, blue or alpha, spelled as `sibling` is: "Combined.R", "rgba.red" or the like.
 std::string name_like(const std::string& sibling, int component) {
@@ -77,8 +45,10 @@ std::vector<int> color_slots(io::Part& layout, const Located& beauty, int count)
 
 }  // namespace
 
-FrameEncoder::FrameEncoder(FrameFiles& files, const OutputPlan& plan, std::vector<std::string> elements)
+FrameEncoder::FrameEncoder(FrameFiles& files, const OutputPlan& plan, const io::ColorTag* beauty_tag,
+                           std::vector<std::string> elements)
     : files_(files), plan_(plan), element_names_(std::move(elements)) {
+  if (beauty_tag != nullptr) color_.emplace(*beauty_tag, plan, frame_type());
   if (!plan.options.keep_passes) return;
   PassFile& input = files.input();
   const Located& beauty = *files.beauty();
@@ -129,24 +99,13 @@ io::SampleType FrameEncoder::frame_type() const {
   return plan_.type_for(beauty.type());
 }
 
-bool FrameEncoder::writes_straight_alpha() const {
-  return is_integer(frame_type()) && plan_.format->has_alpha && !plan_.alpha_as_stored;
-}
-
-bool FrameEncoder::keeps_encoding() const {
-  const bool was_linear = plan_.input_is_linear.value_or(holds_linear_color(*files_.beauty()));
-  return is_integer(frame_type()) ? !was_linear && !plan_.view : was_linear;
-}
+bool FrameEncoder::writes_straight_alpha() const { return is_integer(frame_type()) && plan_.format->has_alpha; }
 
 void FrameEncoder::prepare(Picture& frame, bool keeps_alpha) const {
   const io::SampleType type = frame_type();
-  if (is_integer(type)) {
-    prepare_display(frame, plan_, keeps_alpha);
-  } else {
-    prepare_linear(frame, plan_);
-    if (plan_.gain != 1)
-      files_.warnings().warn("float output stays as it is; --exposure applies only to 8- and 16-bit files");
-  }
+  color().prepare(frame, keeps_alpha);
+  if (!is_integer(type) && plan_.view.gain != 1)
+    files_.warnings().warn("float output stays as it is; --exposure applies only to 8- and 16-bit files");
   if (!plan_.options.dither) return;
   if (type == io::SampleType::uint8) return dither(frame);
   files_.warnings().warn("--dither applies only to 8-bit files");
@@ -160,11 +119,30 @@ io::Part FrameEncoder::plain_layout(const Box& data) const {
   for (const int part : {reference.part, 0}) {
     for (const io::Attribute& attribute : reference.file->header().parts[part].attributes) {
       const bool other_eye = attribute.name == "view" && part != reference.part;
-      if (!is_stale(attribute) && !other_eye && layout.find(attribute.name) == nullptr)
+      if (!io::is_color_tag(attribute) && !other_eye && layout.find(attribute.name) == nullptr)
         layout.attributes.push_back(attribute);
     }
   }
   return layout;
+}
+
+/// Call it once the part has its channels.
+void FrameEncoder::settle_metadata(io::Part& layout, bool holds_frame) const {
+  const OutputOptions& options = plan_.options;
+  const KeptMetadata usual = plan_.format->name == "exr" ? KeptMetadata::all : KeptMetadata::credits;
+  thin_metadata(layout, options.metadata.value_or(usual), options.keep_passes);
+  if (holds_frame && !(options.keep_passes && color().keeps_tag())) {
+    std::erase_if(layout.attributes, io::is_color_tag);
+    layout.attributes.insert(layout.attributes.end(), color().tags().begin(), color().tags().end());
+  }
+  // The flag promises all of SMPTE ST 2065-4. Where that no longer holds, a plain tag says what is left of it.
+  const auto is_half = [](const io::Channel& channel) { return channel.type == io::SampleType::half; };
+  if (layout.find(io::aces_flag_name) == nullptr ||
+      (options.compression == "none" && std::ranges::all_of(layout.channels, is_half)))
+    return;
+  io::remove_attribute(layout, io::aces_flag_name);
+  if (std::ranges::none_of(layout.attributes, io::is_color_tag))
+    layout.attributes.push_back({"colorInteropID", "string", "lin_ap0_scene"});
 }
 
 std::vector<io::OutputPart> FrameEncoder::with_kept_passes(const Picture& frame,
@@ -186,13 +164,14 @@ std::vector<io::OutputPart> FrameEncoder::with_kept_passes(const Picture& frame,
       }
       add_elements(elements, layout, views);
     }
+    settle_metadata(layout, part == beauty.part);
     parts.push_back(io::part_from_views(layout, views));
   }
   return parts;
 }
 
 std::string FrameEncoder::encode_frame(Picture frame, std::span<const kernels::Rgba> elements) const {
-  frame.hold_alpha_as_stored(plan_.alpha_as_stored);
+  frame.hold_alpha(AlphaKind::premultiplied);
   const io::SampleType type = frame_type();
   const int channels = frame.has_alpha && plan_.format->has_alpha ? 4 : 3;
   Box data = frame.data;
@@ -205,13 +184,8 @@ std::string FrameEncoder::encode_frame(Picture frame, std::span<const kernels::R
   }
   prepare(frame, channels == 4);
   const io::Encoding encoding{plan_.format->name, plan_.options.compression, is_integer(type) && channels == 4,
-                              is_integer(type) && !plan_.view};
-  if (plan_.options.keep_passes) {
-    std::vector<io::OutputPart> parts = with_kept_passes(frame, elements, data);
-    for (int part = 0; part < std::ssize(parts); ++part)
-      drop_false_color_tags(parts[part].layout, encoding, part != files_.beauty()->part || keeps_encoding());
-    return io::encode_image(encoding, parts);
-  }
+                              color().is_srgb()};
+  if (plan_.options.keep_passes) return io::encode_image(encoding, with_kept_passes(frame, elements, data));
   io::Part layout = plain_layout(data);
   std::vector<kernels::View> views;
   for (int c = 0; c < channels; ++c) {
@@ -219,7 +193,7 @@ std::string FrameEncoder::encode_frame(Picture frame, std::span<const kernels::R
     views.push_back(frame.color[c].view());
   }
   add_elements(elements, layout, views);
-  drop_false_color_tags(layout, encoding, keeps_encoding());
+  settle_metadata(layout, true);
   return io::encode_image(encoding, std::array{io::part_from_views(layout, views)});
 }
 
@@ -227,7 +201,7 @@ std::string FrameEncoder::encode_matte(const Plane& matte) const {
   io::Part layout = plain_layout(unite(files_.reference().layout().data, nonzero_bounds(matte)));
   layout.channels.push_back({"Y", plan_.type_for(io::SampleType::float32)});
   const io::Encoding encoding{plan_.format->name, plan_.options.compression};
-  drop_false_color_tags(layout, encoding, false);
+  settle_metadata(layout, false);
   return io::encode_image(encoding, std::array{io::part_from_views(layout, {matte.view()})});
 }
 

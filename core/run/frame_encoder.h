@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/load/frame_files.h"
-#include "core/run/output_options.h"
+#include "core/run/display.h"
 #include "core/scene/picture.h"
 
 namespace limn {
@@ -11,7 +11,12 @@ class FrameEncoder {
  public:
   /// Asks for whatever the output will need, so make it before the passes are read. Both must outlive it.
   /// `elements` names the layers that an EXR is to have beside the picture.
-  FrameEncoder(FrameFiles& files, const OutputPlan& plan, std::vector<std::string> elements = {});
+  /// `beauty_tag` is null for a matte.
+  FrameEncoder(FrameFiles& files, const OutputPlan& plan, const io::ColorTag* beauty_tag,
+               std::vector<std::string> elements = {});
+
+  /// Not for a matte.
+  const OutputColor& color() const { return color_.value(); }
 
   /// Whether light over transparency will need telling apart from other colour.
   bool writes_straight_alpha() const;
@@ -21,10 +26,9 @@ class FrameEncoder {
 
  private:
   io::SampleType frame_type() const;
-  /// Whether the output's numbers stand for colours in the way that the beauty's did.
-  bool keeps_encoding() const;
   void prepare(Picture& frame, bool keeps_alpha) const;
   io::Part plain_layout(const Box& data) const;
+  void settle_metadata(io::Part& layout, bool holds_frame) const;
   std::vector<io::OutputPart> with_kept_passes(const Picture& frame, std::span<const kernels::Rgba> elements,
                                                const Box& data) const;
   void check_element_names() const;
@@ -32,6 +36,7 @@ class FrameEncoder {
 
   FrameFiles& files_;
   const OutputPlan& plan_;
+  std::optional<OutputColor> color_;
   std::vector<std::string> element_names_;
   std::vector<std::vector<Plane>> kept_;  ///< By part and channel.
 };

@@ -25,12 +25,12 @@ void FrameTask::plan(Loader& loader) {
   if (job_.matte) {
     job_.matte->want(needs_.emplace_back());
   } else {
-    loader.want_beauty(job_.look.steps().front().is_exact());
-    needs_ = needs_of(*job_.look.at(frame_, loader.beauty().linear));
+    loader.want_beauty(job_.look.starting_alpha());
+    needs_ = needs_of(*job_.look.at(frame_, loader.beauty().encoding.space));
   }
   loader.plan(needs_);
   if (plan_ != nullptr)
-    encoder_.emplace(loader.files(), *plan_,
+    encoder_.emplace(loader.files(), *plan_, job_.matte ? nullptr : &loader.beauty_tag(),
                      job_.elements ? element_names(job_.look.steps()) : std::vector<std::string>());
 }
 
@@ -58,9 +58,9 @@ void FrameTask::draw(Footage& footage) {
   } else if (plan_ == nullptr) {
     svg_ = draw_frame_as_svg(job_.look, frame_, footage, take_picture());
   } else if (job_.elements) {
-    draw_frame(job_.look, frame_, footage, picture_, element_keeper(picture_, *plan_, elements_));
+    draw_frame(job_.look, frame_, footage, picture_, element_keeper(picture_, encoder_->color(), elements_));
   } else {
-    picture_.tracks_light = encoder_->writes_straight_alpha();
+    if (encoder_->writes_straight_alpha()) picture_.track_substances();
     draw_frame(job_.look, frame_, footage, picture_);
   }
 }

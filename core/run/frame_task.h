@@ -21,6 +21,8 @@ class FrameTask {
   std::string encode();
   /// Once it is drawn, in place of encode().
   Picture take_picture() { return std::move(picture_); }
+  /// Once it is open.
+  const io::ColorTag& beauty_tag() const { return loader_->beauty_tag(); }
 
   Scene scene(const Needs& needs);
 

@@ -1,7 +1,5 @@
 #include "core/run/output_options.h"
 
-#include <cstdlib>
-
 #include "core/base/text.h"
 #include "core/io/exr_context.h"
 #include "kernels/image/portable_math.h"
@@ -29,17 +27,6 @@ const io::Format& choose_format(const std::filesystem::path& output, const std::
   return *format;
 }
 
-io::ColorView load_view(const ColorOptions& color, float gain) {
-  const char* from_environment = std::getenv("OCIO");
-  const std::string config = !color.ocio_config.empty()    ? color.ocio_config.string()
-                             : from_environment != nullptr ? from_environment
-                                                           : "";
-  if (config.empty())
-    throw usage_error("OpenColorIO views, looks and colour spaces need a config; give --ocio-config, or set $OCIO");
-  return io::load_view({config, color.ocio_display, color.ocio_view, color.ocio_look, color.input_colorspace,
-                        color.input_is_linear().has_value(), gain});
-}
-
 }  // namespace
 
 Params OutputOptions::params() {
@@ -49,10 +36,13 @@ Params OutputOptions::params() {
   return {
       format,
       choice("type", type, {"uint8", "uint16", "half", "float"},
-             "Integer types are sRGB with straight alpha; the others are linear. Default: the beauty's."),
+             "Integer types are for display, with straight alpha; the others are linear. Default: the beauty's."),
       text("compression", "NAME[:LEVEL]", compression,
            "Such as zip:6, piz, dwaa:45, none or jpeg:90. Default for EXR: zip."),
       flag("dither", dither, "Break up the bands of smooth gradients in 8-bit files. The pattern is always the same."),
+      choice("metadata", metadata, {"credits", "all", "none"},
+             "What to keep beside what displays the picture rightly: its author, copyright and description, "
+             "everything, or nothing. Default: all in EXR, else credits."),
       flag("keep-passes", keep_passes,
            "Replace the beauty in place, and copy every other channel, part and attribute bit for bit."),
       flag("overwrite-input", overwrite_input, "Allow an output to replace an input."),
@@ -63,9 +53,8 @@ OutputPlan::OutputPlan(const std::filesystem::path& output, OutputOptions output
                        Warnings& warnings)
     : format(&choose_format(output, output_options.format_name)),
       options(std::move(output_options)),
-      alpha_as_stored(color.alpha_as_stored),
-      input_is_linear(color.input_is_linear()),
-      gain(static_cast<float>(kernels::portable::pow(2, color.exposure))) {
+      view{color.ocio_display, color.ocio_view, color.ocio_look,
+           static_cast<float>(kernels::portable::pow(2, color.exposure))} {
   if (options.type && !format->holds(*options.type)) {
     std::vector<std::string> types;
     for (const io::SampleType type : format->types) types.emplace_back(type_name(type));
@@ -80,14 +69,17 @@ OutputPlan::OutputPlan(const std::filesystem::path& output, OutputOptions output
     throw usage_error("--keep-passes: --compression {} is lossy, and would damage the passes; use zip or piz",
                       options.compression);
   }
-  if (color.uses_ocio()) view = load_view(color, gain);
-  if (view && !is_integer(type_for(io::SampleType::float32)))
+  config = color.config();
+  if (config) config->check(view);
+  color.input_space();  // A wrong name is refused before any frame is read.
+  const bool only_names_input = !color.input_colorspace.empty() && (view.display + view.view + view.look).empty();
+  if (config && !only_names_input && !is_integer(type_for(io::SampleType::float32)))
     warnings.warn("float output stays linear; the OpenColorIO view applies only to 8- and 16-bit files");
 }
 
 io::SampleType OutputPlan::type_for(io::SampleType beauty) const {
   const io::SampleType nearest = format->nearest_type(beauty);
-  const bool view_needs_integers = view && !is_integer(nearest) && format->holds(io::SampleType::uint16);
+  const bool view_needs_integers = config && !is_integer(nearest) && format->holds(io::SampleType::uint16);
   return options.type.value_or(view_needs_integers ? io::SampleType::uint16 : nearest);
 }
 

@@ -1,16 +1,18 @@
 #pragma once
 
 #include "core/base/warnings.h"
-#include "core/io/color_view.h"
+#include "core/io/color_config.h"
 #include "core/io/formats.h"
 #include "core/io/general_route.h"
 #include "core/load/color_options.h"
+#include "core/run/kept_metadata.h"
 
 namespace limn {
 
 struct OutputOptions {
   std::string format_name, compression;
   std::optional<io::SampleType> type;
+  std::optional<KeptMetadata> metadata;
   bool keep_passes = false, overwrite_input = false, dither = false;
 
   Params params();
@@ -20,10 +22,8 @@ struct OutputOptions {
 struct OutputPlan {
   const io::Format* format = nullptr;
   OutputOptions options;
-  bool alpha_as_stored = false;
-  std::optional<bool> input_is_linear;  ///< If --input-colorspace says `linear` or `srgb`.
-  float gain = 1;                       ///< From --exposure. A view has it built in.
-  std::optional<io::ColorView> view;    ///< None for plain sRGB.
+  std::shared_ptr<const io::ColorConfig> config;  ///< Null unless display files go through a view.
+  io::ViewRequest view;                           ///< Its gain, from --exposure, applies without a config too.
 
   /// Throws a usage Error if the options do not fit each other or the output's name.
   OutputPlan(const std::filesystem::path& output, OutputOptions output_options, const ColorOptions& color,

@@ -26,7 +26,6 @@ constexpr int most_frames_in_flight = 8;
 Job checked(Job job, Warnings& warnings) {
   job.passes.check();
   const Look::Steps& steps = job.look.steps();
-  job.color.alpha_as_stored = !steps.empty() && std::all_of(steps.begin(), steps.end(), std::mem_fn(&Step::is_exact));
   if (job.matte && (job.output.keep_passes || job.elements))
     throw usage_error("{} does not apply to a matte", job.elements ? "--elements" : "--keep-passes");
   if (job.elements) element_names(steps);

@@ -69,9 +69,36 @@ ShotInputs::ShotInputs(const fs::path& input, const std::vector<Source>& sources
   }
 }
 
+namespace {
+
+/// Cuts off a closing date, such as 20260101 or 2026-01-01, with the time that may follow it.
+std::string without_date(const std::string& stem) {
+  const auto ends_like = [&](std::string_view shape) {
+    const auto fits = [](char letter, char form) {
+      return form == '_'   ? std::string_view("_-T.").find(letter) != std::string_view::npos
+             : form == '-' ? letter == '-'
+                           : letter >= '0' && letter <= form;
+    };
+    if (stem.size() < shape.size()) return false;
+    const std::size_t start = stem.size() - shape.size();
+    return (stem.compare(start, 2, "19") == 0 || stem.compare(start, 2, "20") == 0) &&
+           (start == 0 || !fits(stem[start - 1], '9')) && std::ranges::equal(stem.substr(start), shape, fits);
+  };
+  // Each digit is the largest that may stand there. A time that starts with 00 is more likely a padded frame number.
+  for (const std::string date : {"29991939", "2999-19-39"}) {
+    for (const std::string time : {"", "_295959", "_29-59-59"}) {
+      if (ends_like(date + time) && (time.size() != 7 || stem.compare(stem.size() - 6, 2, "00") != 0))
+        return stem.substr(0, stem.size() - date.size() - time.size());
+    }
+  }
+  return stem;
+}
+
+}  // namespace
+
 std::optional<int> ShotInputs::number_in_name() const {
   constexpr const char* digits = "0123456789";
-  const std::string stem = input_.stem().string();
+  const std::string stem = without_date(input_.stem().string());
   const std::size_t last = stem.find_last_of(digits);
   if (last == std::string::npos) return std::nullopt;
   std::size_t first = stem.find_last_not_of(digits, last) + 1;

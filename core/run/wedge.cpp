@@ -102,15 +102,11 @@ class Variant {
     task.read();
     task.draw(window);
     Picture picture = task.take_picture();
-    picture.hold_alpha_as_stored(plan_.alpha_as_stored);
+    picture.hold_alpha(AlphaKind::premultiplied);
     for (Plane& channel : picture.color) kernels::replace_non_finite(channel);
     picture.has_alpha = picture.has_alpha && plan_.format->has_alpha;
-    if (is_integer(*type)) {
-      prepare_display(picture, plan_, picture.has_alpha);
-      if (plan_.options.dither && *type == io::SampleType::uint8) dither(picture);
-    } else {
-      prepare_linear(picture, plan_);
-    }
+    color_.emplace(task.beauty_tag(), plan_, *type).prepare(picture, picture.has_alpha);
+    if (plan_.options.dither && *type == io::SampleType::uint8) dither(picture);
     return picture;
   }
 
@@ -118,13 +114,13 @@ class Variant {
   void check(const std::optional<Box>& crop) { region_of(window_->current().open().display(), crop); }
 
   const OutputPlan& plan() const { return plan_; }
+  /// Once it is drawn.
+  const OutputColor& color() const { return color_.value(); }
 
  private:
   /// A sheet is only for looking at, so a recipe's passes and elements are left out of it.
   static Job for_sheet(Job job) {
     job.passes.check();
-    const Look::Steps& steps = job.look.steps();
-    job.color.alpha_as_stored = std::all_of(steps.begin(), steps.end(), std::mem_fn(&Step::is_exact));
     job.output.keep_passes = job.elements = false;
     return job;
   }
@@ -134,6 +130,7 @@ class Variant {
   Job job_;
   OutputPlan plan_;
   ShotInputs shot_;
+  std::optional<OutputColor> color_;
   std::optional<ShotWindow> window_;  ///< Until it is drawn.
 };
 
@@ -179,7 +176,7 @@ FrameReport write_wedges(const WedgeOptions& options, const JobMaker& make_job, 
     }
     sheet->add(picture, region, *label++);
   }
-  io::write_file(output, sheet->encode(variants.front().plan()));
+  io::write_file(output, sheet->encode(variants.front().plan(), variants.front().color()));
   report.effect_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return report;
 }

@@ -2,6 +2,7 @@
 
 #include "core/io/general_route.h"
 #include "core/io/image_io.h"
+#include "core/io/metadata.h"
 
 namespace limn {
 namespace {
@@ -55,15 +56,16 @@ void WedgeSheet::write_line(const std::string& line, int left, int top) {
   }
 }
 
-std::string WedgeSheet::encode(const OutputPlan& plan) const {
-  io::Part layout{"", color_[0].box(), color_[0].box(), {}};
+std::string WedgeSheet::encode(const OutputPlan& plan, const OutputColor& color) const {
+  io::Part layout{"", color_[0].box(), color_[0].box(), {}, color.tags()};
+  io::remove_attribute(layout, io::aces_flag_name);
   std::vector<kernels::View> views;
   for (int c = 0; c < (has_alpha_ ? 4 : 3); ++c) {
     layout.channels.push_back({std::string(1, "RGBA"[c]), type_});
     views.push_back(color_[c].view());
   }
   const io::Encoding encoding{plan.format->name, plan.options.compression, is_integer(type_) && has_alpha_,
-                              is_integer(type_) && !plan.view};
+                              color.is_srgb()};
   return io::encode_image(encoding, std::array{io::part_from_views(layout, views)});
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/run/output_options.h"
-#include "core/scene/picture.h"
+#include "core/run/display.h"
 
 namespace limn {
 
@@ -13,7 +12,7 @@ class WedgeSheet {
 
   /// The picture holds the values that the file is to store.
   void add(const Picture& picture, const Box& region, const std::vector<std::string>& lines);
-  std::string encode(const OutputPlan& plan) const;
+  std::string encode(const OutputPlan& plan, const OutputColor& color) const;
 
  private:
   void write_line(const std::string& line, int left, int top);

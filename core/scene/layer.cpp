@@ -95,13 +95,13 @@ class PictureBrush final : public Brush {
 
   void mark_light(const kernels::RgbaRow& target, int y) const {
     for (int c = 0; c < 4; ++c)
-      kernels::mark_rises(before_.row(c), target[c], job_.picture.lit.at(box_.x0, y), box_.width());
+      kernels::mark_rises(before_.row(c), target[c], job_.picture.substances->lit.at(box_.x0, y), box_.width());
   }
 
   void mark_paint(const kernels::ColorRow& top, const float* amount, const float* fade, int y) {
     if (fade != nullptr && amount != nullptr) kernels::multiply(amount, fade, 1, spare_row(), box_.width());
     if (fade != nullptr) amount = amount != nullptr ? spare_row() : fade;
-    kernels::paint({nullptr, nullptr, nullptr, job_.picture.painted.at(box_.x0, y)}, top, amount, opacity_,
+    kernels::paint({nullptr, nullptr, nullptr, job_.picture.substances->painted.at(box_.x0, y)}, top, amount, opacity_,
                    box_.width());
   }
 
@@ -115,9 +115,9 @@ class PictureBrush final : public Brush {
 
 /// Makes room for the record, unless nothing will need it.
 Substance start_tracking(Picture& picture, const Layer& layer, const std::optional<Blend>& mode) {
-  if (!picture.tracks_light || mode == Blend::multiply || is_opaque(picture)) return Substance::filter;
+  if (!picture.substances || mode == Blend::multiply || is_opaque(picture)) return Substance::filter;
   const Substance substance = mode == Blend::add || mode == Blend::screen ? Substance::light : layer.substance;
-  Plane& record = substance == Substance::light ? picture.lit : picture.painted;
+  Plane& record = substance == Substance::light ? picture.substances->lit : picture.substances->painted;
   if (substance != Substance::filter && record.empty()) record = Plane(picture.canvas, 0.0f);
   return substance;
 }

@@ -28,12 +28,13 @@ struct Needs {
 
   std::string cryptomatte;  ///< Where objects are looked for; empty for the default.
   std::vector<Selector> selectors;
-  bool names = false;  ///< Those of Pass::objects.
+  bool clean_objects = false;  ///< Pass::objects is left out if it is filtered, and another pass will do.
+  bool names = false;          ///< Those of Pass::objects.
 
   std::vector<Source> masks, depths;
-  std::vector<Source> plates;    ///< Colour, in the beauty's working space.
-  std::vector<Source> data;      ///< Colour channels, as stored.
-  bool alpha_as_stored = false;  ///< Of plates.
+  std::vector<Source> plates;  ///< Colour, in the beauty's working space.
+  std::vector<Source> data;    ///< Colour channels, as stored.
+  bool exact = false;          ///< Plates keep their alpha as it is stored.
 
   void use(Pass pass) { passes.insert(pass); }
   /// Uses the pass, and warns if it is not there.

@@ -57,7 +57,7 @@ struct Scene {
 
   std::map<Source, Matte> masks{};
   std::map<Source, Shared<Depth>> depths{};
-  std::map<std::pair<Source, bool>, Shared<kernels::Rgba>> plates{};  ///< Also by Needs::alpha_as_stored.
+  std::map<std::pair<Source, bool>, Shared<kernels::Rgba>> plates{};  ///< Also by Needs::exact.
   std::map<Source, Shared<kernels::Rgba>> data{};
 
   /// Where depth, normals or IDs came at another size than the colour: a scene of those passes and the masks at the

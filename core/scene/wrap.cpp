@@ -101,7 +101,8 @@ Scene wrapped(const Scene& scene) {
 
 Picture wrapped(const Picture& picture) {
   const Wrapper wrapper(picture.display, picture.canvas);
-  return {picture.display, wrapper.wide(), wrapper.wide(), wrapper(picture.color), picture.has_alpha, picture.linear};
+  return {picture.display,   wrapper.wide(),   wrapper.wide(), wrapper(picture.color),
+          picture.has_alpha, picture.encoding, picture.stored};
 }
 
 }  // namespace limn

@@ -102,14 +102,14 @@ std::string fingerprint(const StepRequest& request) {
   return text;
 }
 
-std::map<std::string, std::string> keyed_values(const StepRequest& request, int frame, bool linear) {
+std::map<std::string, std::string> keyed_values(const StepRequest& request, int frame, const ColorSpace& space) {
   std::map<std::string, std::string> values;
   for_each_table(request, [&](const Settings& settings, const std::string&) {
     for (const Setting& setting : settings) {
       if (!setting.keys.empty()) values[setting.origin];
     }
   });
-  const StepRequest now = at_frame(request, frame, linear);
+  const StepRequest now = at_frame(request, frame, space);
   for_each_table(now, [&](const Settings& settings, const std::string&) {
     for (const Setting& setting : settings) {
       if (values.contains(setting.origin)) values[setting.origin] = fmt::format("{}", fmt::join(setting.values, ","));

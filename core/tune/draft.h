@@ -29,6 +29,6 @@ struct Draft {
 std::string fingerprint(const StepRequest& request);
 
 /// The text of each keyed value at that frame, by the key that messages use.
-std::map<std::string, std::string> keyed_values(const StepRequest& request, int frame, bool linear);
+std::map<std::string, std::string> keyed_values(const StepRequest& request, int frame, const ColorSpace& space);
 
 }  // namespace limn::tune

@@ -2,7 +2,7 @@
 
 namespace limn::tune {
 
-std::shared_ptr<OpenFrame> FrameCache::open(int frame, const Job& job, bool exact, const std::string& options) {
+std::shared_ptr<OpenFrame> FrameCache::open(int frame, const Job& job, AlphaKind alpha, const std::string& options) {
   if (std::exchange(options_, options) != options) frames_.clear();
   std::shared_ptr<WatchedFiles>& watched = files_[frame];
   if (watched && watched->stamp_now() != watched->stamp_then()) drop(frame);
@@ -11,7 +11,7 @@ std::shared_ptr<OpenFrame> FrameCache::open(int frame, const Job& job, bool exac
     frames_.splice(frames_.begin(), frames_, held);
   } else {
     watched = std::make_shared<WatchedFiles>(frame);
-    frames_.emplace_front(frame, std::make_shared<OpenFrame>(input_, watched, job, exact));
+    frames_.emplace_front(frame, std::make_shared<OpenFrame>(input_, watched, job, alpha));
   }
   return frames_.front().second;
 }

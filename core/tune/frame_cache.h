@@ -11,8 +11,8 @@ class FrameCache {
  public:
   explicit FrameCache(std::filesystem::path input) : input_(std::move(input)) {}
 
-  /// Opens it anew if its files or the options have changed. `options` stands for `job` and `exact`.
-  std::shared_ptr<OpenFrame> open(int frame, const Job& job, bool exact, const std::string& options);
+  /// Opens it anew if its files or the options have changed. `options` stands for `job` and `alpha`.
+  std::shared_ptr<OpenFrame> open(int frame, const Job& job, AlphaKind alpha, const std::string& options);
   void drop(int frame);
   /// Keeps the `current` frame, whatever it holds.
   void trim(std::int64_t budget, int current);

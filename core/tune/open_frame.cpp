@@ -27,14 +27,14 @@ std::string label_of(const Cryptomatte& cryptomatte) {
 std::int64_t bytes_of(const Picture& picture) { return picture.canvas.area() * std::int64_t{4 * sizeof(float)}; }
 
 OpenFrame::OpenFrame(const std::filesystem::path& input, const std::shared_ptr<WatchedFiles>& files, const Job& job,
-                     bool exact)
+                     AlphaKind alpha)
     : passes_(job.passes),
       color_(job.color),
       warnings_(std::in_place, [this](const std::string& message) { heard_.push_back(message); }),
       loader_({files->resolve(input), [files](const std::filesystem::path& name) { return files->resolve(name); },
                passes_, color_},
               *warnings_) {
-  loader_.want_beauty(exact);
+  loader_.want_beauty(alpha);
   decoding_warnings_ = take_warnings();
 }
 

@@ -25,8 +25,9 @@ struct IdLayer {
 /// A frame that is kept open, so that each of its passes is decoded once, when it is first wanted.
 class OpenFrame {
  public:
-  /// Reads the header. `exact` is whether the first effect is --shader-exact. Throws a file Error.
-  OpenFrame(const std::filesystem::path& input, const std::shared_ptr<WatchedFiles>& files, const Job& job, bool exact);
+  /// Reads the header. `alpha` is from starting_alpha. Throws a file Error.
+  OpenFrame(const std::filesystem::path& input, const std::shared_ptr<WatchedFiles>& files, const Job& job,
+            AlphaKind alpha);
 
   /// Asks for what one effect needs. Throws a file Error if the frame lacks it, and is still of use afterwards.
   void plan(const Needs& needs);

@@ -30,21 +30,12 @@ Pixels pack(const Box& box, const std::function<void(int y, Plane& scratch)>& fi
   return pixels;
 }
 
-Picture part_of(const Picture& picture, const Box& box) {
-  const auto cut = [&](const Plane& plane) { return plane.empty() ? Plane() : Plane(box, plane.view(picture.canvas)); };
-  Picture part{box, box, box, {}, picture.has_alpha, picture.linear, picture.straight_in_file, picture.straight};
-  for (int c = 0; c < 4; ++c) part.color[c] = cut(picture.color[c]);
-  for (int c = 0; c < 3; ++c) part.hidden[c] = cut(picture.hidden[c]);
-  part.lit = cut(picture.lit);
-  part.painted = cut(picture.painted);
-  return part;
-}
-
 /// Into the rows that it has of `pixels`, which cover `box`.
-void write_levels(Picture& part, const OutputPlan& plan, const Box& box, std::string& pixels) {
+void write_levels(Picture& part, const OutputPlan& plan, const OutputColor& color, const Box& box,
+                  std::string& pixels) {
   // Opaque colour is straight already. Only dither would show that it is then clamped later.
   const bool is_opaque = is_uniform(part.color[3]) && *part.color[3].row(part.canvas.y0) == 1;
-  prepare_display(part, plan, part.has_alpha && (!is_opaque || plan.options.dither));
+  color.prepare(part, part.has_alpha && (!is_opaque || plan.options.dither));
   if (plan.options.dither) dither(part);
   if (!part.has_alpha) part.color[3] = Plane(part.canvas, 1.0f);
   for (int y = part.display.y0; y < part.display.y1; ++y) {
@@ -94,10 +85,8 @@ Pixels id_pixels(const Box& box, const IdPass& pass) {
 Pixels albedo_pixels(const Picture& plate, const kernels::Rgba& albedo) {
   const Box& box = plate.display;
   return pack(box, [&](int y, Plane& scratch) {
-    for (int c = 0; c < 3; ++c) {
-      std::copy_n(albedo[c].at(box.x0, y), box.width(), scratch.row(c));
-      if (plate.linear) kernels::encode_srgb(scratch.row(c), box.width());
-    }
+    for (int c = 0; c < 3; ++c) std::copy_n(albedo[c].at(box.x0, y), box.width(), scratch.row(c));
+    convert(plate.encoding.space, ColorSpace::srgb(), {scratch.row(0), scratch.row(1), scratch.row(2)}, box.width());
   });
 }
 
@@ -127,22 +116,23 @@ Pixels display_pixels(const Picture& picture, const OutputPlan& plan) {
   constexpr int strip_height = 8;  // A strip stays in the cache from its copy to its levels.
   const Box& box = picture.display;
   const auto pixels = std::make_shared<std::string>(4 * box.area(), '\0');
+  const OutputColor color({.space = picture.stored.space, .file = "the frame"}, plan, io::SampleType::uint8);
   std::atomic<bool> is_finite = true;
   kernels::for_each_band(box, [&](int y0, int y1) {
     for (int y = y0; y < y1 && is_finite; y += strip_height) {
-      Picture strip = part_of(picture, {box.x0, y, box.x1, std::min(y + strip_height, y1)});
-      strip.hold_alpha_as_stored(plan.alpha_as_stored);
+      Picture strip = picture.cut({box.x0, y, box.x1, std::min(y + strip_height, y1)});
+      strip.hold_alpha(AlphaKind::premultiplied);
       for (Plane& channel : strip.color) {
         if (kernels::replace_non_finite(channel) > 0) is_finite = false;
       }
-      write_levels(strip, plan, box, *pixels);
+      write_levels(strip, plan, color, box, *pixels);
     }
   });
   if (is_finite) return pixels;
   Picture whole = picture.copy();  // A bad pixel is filled from neighbours that may be in another strip.
-  whole.hold_alpha_as_stored(plan.alpha_as_stored);
+  whole.hold_alpha(AlphaKind::premultiplied);
   for (Plane& channel : whole.color) kernels::replace_non_finite(channel);
-  write_levels(whole, plan, box, *pixels);
+  write_levels(whole, plan, color, box, *pixels);
   return pixels;
 }
 

@@ -14,7 +14,7 @@ void describe_frame(OpenFrame& frame, Json& report) {
   const Box& box = frame.plate().display;
   report["box"] = {{"x", box.x0}, {"y", box.y0}, {"width", box.width()}, {"height", box.height()}};
   report["box"]["aspect"] = frame.pixel_aspect();
-  report["linear"] = frame.plate().linear;
+  report["linear"] = frame.plate().encoding.space.is_linear();
   report["notes"] = frame.decoding_warnings();
 }
 
@@ -50,10 +50,10 @@ std::string why_it_cannot_run(const EffectType& type, OpenFrame& frame) {
 class Preview::Frames final : public Footage {
  public:
   /// The last three are as FrameCache::open takes them.
-  Frames(FrameCache& cache, const View& view, const Job& job, bool exact, const std::string& options)
+  Frames(FrameCache& cache, const View& view, const Job& job, AlphaKind alpha, const std::string& options)
       : cache_(cache),
         view_(view),
-        open_([&, exact](int frame) { return cache.open(frame, job, exact, options); }),
+        open_([&, alpha](int frame) { return cache.open(frame, job, alpha, options); }),
         current_(open_(view.frame)) {}
 
   int number() const { return view_.frame; }
@@ -97,10 +97,9 @@ void Preview::with_frame(const View& view, const std::function<void(Frames&)>& u
     const std::optional<Look>& look = view.draft.steps[i].look;
     if (look && !view.muted.contains(i)) exact.push_back(look->steps().front().is_exact());
   }
-  Job job = view.draft.job;
-  const bool first_is_exact = !exact.empty() && exact.front();
-  job.color.alpha_as_stored = first_is_exact && std::find(exact.begin(), exact.end(), false) == exact.end();
-  const std::string options = fmt::format("{} {} {}", first_is_exact, job.color.alpha_as_stored, view.draft.options);
+  const Job& job = view.draft.job;
+  const AlphaKind alpha = starting_alpha(exact);
+  const std::string options = fmt::format("{} {}", static_cast<int>(alpha), view.draft.options);
   if (options != options_) {
     Warnings none([](const std::string&) {});
     plan_ = OutputPlan("page.png", {}, job.color, none);
@@ -108,7 +107,7 @@ void Preview::with_frame(const View& view, const std::function<void(Frames&)>& u
     options_ = options;
   }
   try {
-    Frames frames(frames_, view, job, first_is_exact, options);
+    Frames frames(frames_, view, job, alpha, options);
     use(frames);
   } catch (...) {
     frames_.drop(view.frame);
@@ -119,7 +118,7 @@ void Preview::with_frame(const View& view, const std::function<void(Frames&)>& u
 
 std::optional<std::vector<Preview::Ready>> Preview::prepare(const View& view, Frames& frames, Json& steps) {
   OpenFrame& frame = *frames.current();
-  const bool linear = frame.plate().linear;
+  const ColorSpace& space = frame.plate().encoding.space;
   std::vector<Ready> ready;
   bool is_sound = true;
   std::string look;
@@ -128,13 +127,13 @@ std::optional<std::vector<Preview::Ready>> Preview::prepare(const View& view, Fr
     const DraftStep& step = view.draft.steps[i];
     Json& report = steps.emplace_back(Json{{"problem", step.problem}, {"awaitsSelection", step.awaits_selection}});
     report["params"] = describe_declared(step.request);
-    if (step.look || step.awaits_selection) report["values"] = keyed_values(step.request, view.frame, linear);
+    if (step.look || step.awaits_selection) report["values"] = keyed_values(step.request, view.frame, space);
     if (view.muted.contains(i) || step.awaits_selection) continue;
     try {
       if (!step.look) throw usage_error("{}", step.problem);
-      look += fingerprint(at_frame(step.request, view.frame, linear)) + frames.stamp(step.look->neighbours());
+      look += fingerprint(at_frame(step.request, view.frame, space)) + frames.stamp(step.look->neighbours());
       ready.push_back({i, *step.look, look});
-      frame.plan(step.look->at(view.frame, linear)->front().needs());
+      frame.plan(step.look->at(view.frame, space)->front().needs());
     } catch (const Error& error) {
       report["problem"] = error.what();
       is_sound = false;
@@ -144,7 +143,7 @@ std::optional<std::vector<Preview::Ready>> Preview::prepare(const View& view, Fr
   if (!is_sound) return std::nullopt;
   for (const Ready& one : ready) {
     Json& report = steps[one.place];
-    const std::shared_ptr<const Look::Steps> now = one.step.at(view.frame, linear);
+    const std::shared_ptr<const Look::Steps> now = one.step.at(view.frame, space);
     note_unknown_names(now->front(), frame.scene(now->front().needs()), report);
     report["notes"] = frame.take_warnings();
     for (const std::string& doubt : now->front().doubts()) report["notes"].push_back(doubt);
@@ -178,7 +177,7 @@ const Picture* Preview::draw(const std::vector<Ready>& ready, Frames& frames, Js
   for (const Ready& one : std::span(ready).subspan(done)) {
     const bool reuses = is_dragged && checkpoints_.size() > changed;
     Picture picture = reuses ? *std::exchange(checkpoints_.back().picture, std::nullopt) : latest()->copy();
-    picture.tracks_light = !plan_->alpha_as_stored;
+    picture.track_substances();
     try {
       draw_frame(one.step, frames.number(), frames, picture);
     } catch (const Error& error) {

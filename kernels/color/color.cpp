@@ -51,17 +51,6 @@ void mix_channels(const std::array<float, 9>& matrix, const std::array<float*, 3
   });
 }
 
-void convert_premultiplied(const RgbaRow& pixels, bool to_linear, int count) {
-  for_each_vector(count, [=](auto d, int x) {
-    const auto load = [&](int c) { return hn::LoadU(d, pixels[c] + x); };
-    const auto alpha = saturate(d, hn::Max(hn::Max(load(0), load(1)), hn::Max(load(2), load(3))));  // Light has none.
-    for (int c = 0; c < 3; ++c) {
-      const auto straight = divided(d, load(c), alpha);
-      hn::StoreU((to_linear ? from_srgb(d, straight) : to_srgb(d, straight)) * alpha, d, pixels[c] + x);
-    }
-  });
-}
-
 void straighten(const RgbaRow& pixels, const float* light, bool encode, int count) {
   for_each_vector(count, [=](auto d, int x) {
     const auto load = [&](int c) { return saturate(d, hn::LoadU(d, pixels[c] + x)); };
@@ -71,8 +60,8 @@ void straighten(const RgbaRow& pixels, const float* light, bool encode, int coun
       for (int c = 0; c < 3; ++c) hn::StoreU(encode ? to_srgb(d, load(c)) : load(c), d, pixels[c] + x);
       return hn::StoreU(one, d, pixels[3] + x);
     }
-    const auto too_bright = hn::Max(load(0), hn::Max(load(1), load(2))) > alpha * hn::Set(d, brightest_surface);
-    const auto share = hn::IfThenElse(too_bright, one, light != nullptr ? hn::LoadU(d, light + x) : hn::Zero(d));
+    const auto share =
+        hn::IfThenElse(alpha == hn::Zero(d), one, light != nullptr ? hn::LoadU(d, light + x) : hn::Zero(d));
     const auto toward = [&](auto as_light) {
       return hn::IfThenElse(share == one, as_light, mix(alpha, as_light, share));
     };
@@ -111,11 +100,6 @@ void raise_to_power(float* row, float exponent, int count) {
 HWY_EXPORT(mix_channels);
 void mix_channels(const std::array<float, 9>& matrix, const std::array<float*, 3>& rgb, int count) {
   HWY_DYNAMIC_DISPATCH(mix_channels)(matrix, rgb, count);
-}
-
-HWY_EXPORT(convert_premultiplied);
-void convert_premultiplied(const RgbaRow& pixels, bool to_linear, int count) {
-  HWY_DYNAMIC_DISPATCH(convert_premultiplied)(pixels, to_linear, count);
 }
 
 HWY_EXPORT(straighten);

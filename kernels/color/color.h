@@ -17,14 +17,8 @@ void raise_to_power(float* row, float exponent, int count);
 /// Multiplies each pixel by a matrix, which is given by rows.
 void mix_channels(const std::array<float, 9>& matrix, const std::array<float*, 3>& rgb, int count);
 
-/// Takes premultiplied colour from sRGB to linear, or back. The curve applies to the straight colour.
-void convert_premultiplied(const RgbaRow& pixels, bool to_linear, int count);
-
-/// Colour up to this many times alpha is the edge of something bright; beyond it, it is light over transparency.
-inline constexpr float brightest_surface = 8;
-
 /// Turns premultiplied colour into straight colour that a display format can hold, sRGB-encoding it if `encode`.
-/// `light` (which may be null) is the share of each pixel that is light over transparency; past brightest_surface, all
+/// `light` (which may be null) is the share of each pixel that is light over transparency; where there is no alpha, all
 /// of it is. Of light, the premultiplied colour is encoded and alpha is raised to carry it, so that it is as bright
 /// over black as it was.
 void straighten(const RgbaRow& pixels, const float* light, bool encode, int count);

@@ -44,9 +44,8 @@ TEST_CASE("each renderer's default names are found") {
         "beauty=R depth=Z normal=N.R id=ID albedo=albedo.R");
   CHECK(found_among(layer("Ci.", "rgb") + layer("__depth.", "rgb") + layer("__Nworld.", "xyz")) ==
         "beauty=Ci.r depth=__depth.r normal=__Nworld.x");
-  CHECK(
-      found_among(plain + layer("Ng.", "xyz") + layer("N.", "xyz") + Words{"depth.depth", "primid.id", "element.id"}) ==
-      "beauty=R depth=depth.depth normal=N.x id=element.id");
+  CHECK(found_among(plain + layer("Ng.", "xyz") + layer("N.", "xyz") +
+                    Words{"depth.depth", "primid.id", "element.id"}) == "beauty=R depth=depth.depth normal=N.x");
   CHECK(found_among(plain + layer("OctTangentNormal.", "RGB") + layer("OctShadingNormal.", "RGB") +
                     Words{"Z-Depth.Y"}) == "beauty=R depth=Z-Depth.Y normal=OctShadingNormal.R");
   CHECK(found_among(plain + layer("FinalImageMovieRenderQueue_WorldDepth.", "RGBA")) ==

@@ -1,4 +1,5 @@
 #include "tests/cli/pass_files.h"
+#include "tests/support/raw_files.h"
 
 namespace cli_output {
 
@@ -177,19 +178,9 @@ TEST_CASE("paint over transparency keeps its colour and its coverage in a PNG") 
   CHECK(near(png("A", 18, 24), 128.0f / 255));
 }
 
-TEST_CASE("a colour profile is kept only where it still describes the pixels") {
-  const Workspace work;
-  for (const std::string space : {"RGB ", "GRAY"}) {
-    const io::Attribute profile{"ICCProfile", "icc", std::string(16, '\0') + space + std::string(112, '\0')};
-    save(work / "a.jpg", {{small_frame, {{"Y", constant(0.5f), SampleType::uint8}}, "", {profile}}});
-    work.ok(no_op("a.jpg", "b.jpg"));
-    CHECK((work.read("b.jpg").find("ICC_PROFILE") != std::string::npos) == (space == "RGB "));
-  }
-}
-
 TEST_CASE("what describes linear values stays with them, and goes no further") {
   const Workspace work;
-  const io::Attribute profile{"ICCProfile", "icc", std::string(16, '\0') + "RGB " + std::string(112, '\0')};
+  const io::Attribute profile{"ICCProfile", "icc", rgb_profile(srgb_xy, srgb_curve)};
   const auto has = [&](const char* file, const char* name) { return load(work / file).layout.find(name) != nullptr; };
   save(work / "a.tif", {{small_frame, noisy(SampleType::float32), "", {profile}}});
   for (const char* output : {"b.tif", "b.jpg", "b.exr"}) work.ok(no_op("a.tif", output));

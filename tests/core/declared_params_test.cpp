@@ -42,7 +42,7 @@ TEST_CASE("params that another declares take values and keys, in any order") {
   key_in_recipe(recipe, "1:values.b=0");
   key_in_recipe(recipe, "5:own.values.b=8");
   set_in_recipe(recipe, "own.names=a,b,c");
-  Look(recipe.steps).at(2, true);
+  Look(recipe.steps).at(2, ColorSpace());
   CHECK(Declaring::latest == std::map<std::string, double>{{"a", 7}, {"b", 2}, {"c", 1}});
 
   set_in_recipe(recipe, "own.values.d=1");

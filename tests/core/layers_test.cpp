@@ -166,7 +166,7 @@ TEST_CASE("an ID pass's cache of mattes may be filled from many threads") {
 TEST_CASE("over transparency, paint keeps its colour and light its brightness") {
   const Scene scene = scene_of({ball});
   Picture clear = picture_of(ball, ball);
-  clear.tracks_light = true;
+  clear.track_substances();
   const std::string band = "type = 'outline', select = 1, width = 8, color = '#40404080'";
   const auto paint = as_png(drawn(band, scene, clear.copy()), 72, 32);
   CHECK(paint[0] == doctest::Approx(64).epsilon(0.01));

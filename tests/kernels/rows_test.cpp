@@ -161,12 +161,6 @@ TEST_CASE("sRGB and alpha") {
     mix_channels({1, 2, 3, 0.5f, -0.25f, 0.75f, 0, 0, 1}, {pixels[0], pixels[1], pixels[2]}, n);
   };
   check_row_twin(4, -1, 1, on_rgba(1, mixed), [](const Values& v) { return 0.5 * v[0] - 0.25 * v[1] + 0.75 * v[2]; });
-  check_row_twin(4, 0.01f, 1,
-                 on_rgba(1, [](const RgbaRow& pixels, const Rows&, int n) { convert_premultiplied(pixels, true, n); }),
-                 [](const Values& v) {
-                   const double alpha = std::max({v[0], v[1], v[2], v[3]});
-                   return linear(v[1] / alpha) * alpha;
-                 });
   for (const int c : {0, 3}) {
     const auto all_light = [](const RgbaRow& pixels, const Rows&, int n) {
       straighten(pixels, std::vector(n, 1.0f).data(), true, n);

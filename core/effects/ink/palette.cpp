@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/effects/ink/sources.h"
-#include "kernels/color/color.h"
 
 namespace limn::ink {
 namespace {
@@ -19,7 +18,7 @@ Rgb color_beside(const Stage& stage, const kernels::StrokePoint& point, kernels:
   const int x = stage.canvas().clamp_x(static_cast<int>(std::lround(point.at.x - outward.x * inside / stage.aspect())));
   const int y = stage.canvas().clamp_y(static_cast<int>(std::lround(point.at.y - outward.y * inside)));
   const kernels::Rgba& source = stage.scene.albedo ? *stage.scene.albedo : stage.below.color;
-  const float alpha = stage.below.straight ? 1 : *stage.below.color[3].at(x, y);
+  const float alpha = stage.below.is_straight() ? 1 : *stage.below.color[3].at(x, y);
   Rgb color;
   for (int c = 0; c < 3; ++c) color[c] = std::max(stage.view(source[c]).value(x, y) / (alpha > 0 ? alpha : 1), 0.0f);
   const float brightest = std::max(std::ranges::max(color), 1.0f);  // A lamp's line has its hue, and does not shine.
@@ -35,16 +34,16 @@ std::vector<Rgb> surface_colors(const Stage& stage, const kernels::Stroke& strok
   const std::vector<kernels::Point> outwards = course.outwards();
   std::vector<Rgb> colors(count);
   for (int i = 0; i < count; ++i) colors[i] = color_beside(stage, stroke.points[i], outwards[i]);
-  std::vector<float> row(count);
-  for (int c = 0; c < 3; ++c) {
-    for (int i = 0; i < count; ++i)
-      row[i] = static_cast<float>(course.mean(i, reach, [&](int j) { return colors[j][c]; }));
-    if (stage.below.linear) kernels::encode_srgb(row.data(), count);
-    for (float& value : row) value *= static_cast<float>(brightness);
-    if (stage.below.linear) kernels::decode_srgb(row.data(), count);
-    for (int i = 0; i < count; ++i) colors[i][c] = row[i];
+  std::vector<Rgb> toned(count);
+  for (int i = 0; i < count; ++i) {
+    Rgb mean;
+    for (int c = 0; c < 3; ++c)
+      mean[c] = static_cast<float>(course.mean(i, reach, [&](int j) { return colors[j][c]; }));
+    Rgb shown = stage.to_srgb(mean);
+    for (float& value : shown) value *= static_cast<float>(brightness);
+    toned[i] = stage.from_srgb(shown);
   }
-  return colors;
+  return toned;
 }
 
 Color source_color(kernels::LineKind kind) {

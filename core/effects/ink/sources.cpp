@@ -74,6 +74,7 @@ void want_sources(const Sources& sources, bool skip_missing, const SelectionRequ
   if (kinds.has(LineKind::depth) || kinds.has(LineKind::folds)) needs.use(Pass::normals);
   needs.lens |= kinds.has(LineKind::folds);
   needs.fine = true;
+  needs.clean_objects = !sources.named.has(LineKind::objects);
 }
 
 }  // namespace limn::ink

@@ -4,7 +4,6 @@
 
 #include "core/base/xml.h"
 #include "core/effects/ink/svg_path.h"
-#include "kernels/color/color.h"
 
 namespace limn::ink {
 namespace {
@@ -21,8 +20,7 @@ constexpr float color_drift = 0.05f;
 /// A line's peak, under a blur of sigma 1, is about this share of its width.
 constexpr double peak_under_blur = 0.335;
 
-Rgb displayed(Rgb color, bool linear) {
-  if (linear) kernels::encode_srgb(color.data(), 3);
+Rgb displayed(Rgb color) {
   for (float& channel : color) channel = std::clamp(channel, 0.0f, 1.0f);
   return color;
 }
@@ -42,7 +40,7 @@ std::vector<PenPoint> on_page(const Stage& stage, std::vector<PenPoint> points) 
     point = {{(point.at.x + 0.5 - display.x0) * stage.aspect(), point.at.y + 0.5 - display.y0},
              static_cast<float>(point.radius * peak),
              0,
-             displayed(point.color, stage.below.linear)};
+             displayed(stage.to_srgb(point.color))};
   }
   return points;
 }
@@ -121,7 +119,7 @@ struct SourceGroup {
 
 std::string paper(const Stage& stage, const Color& color) {
   return fmt::format("<rect width=\"{}\" height=\"{}\" fill=\"{}\"{}/>\n", stage.scene.display.width(),
-                     stage.scene.display.height(), hex(displayed(stage.working(color), stage.below.linear)),
+                     stage.scene.display.height(), hex(displayed(color.is_srgb ? color.rgb : stage.to_srgb(color.rgb))),
                      opacity_attribute(color.opacity));
 }
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "core/io/color_view.h"
+#include "core/io/ocio_config.h"
 
 namespace limn::io {
 namespace {
@@ -76,15 +76,6 @@ std::string choose_look(const ocio::Config& config, const std::string& given, co
   throw not_among(looks, given, "--ocio-look");
 }
 
-/// Names, aliases and roles all count.
-bool has_input_space(const ocio::Config& config, const ViewRequest& request) {
-  if (request.input_space.empty()) return false;
-  if (config.getColorSpace(request.input_space.c_str())) return true;
-  if (request.input_space_is_optional) return false;
-  throw not_among(list(config.getNumColorSpaces(), [&](int i) { return config.getColorSpaceNameByIndex(i); }),
-                  request.input_space, "--input-colorspace");
-}
-
 /// These add a step that starts from `space`, and return the space that it ends in.
 std::string add_gain(ocio::GroupTransform& steps, const std::string& space, double gain) {
   const auto to_linear = ocio::ColorSpaceTransform::Create();
@@ -107,50 +98,97 @@ std::string add_look(ocio::GroupTransform& steps, const std::string& space, cons
   return look.getProcessSpace();
 }
 
-ColorView make_view(const ViewRequest& request) {
-  const ocio::ConstConfigRcPtr config = open_config(request.config);
-  const std::string display =
-      choose(request.display, config->getDefaultDisplay(),
-             list(config->getNumDisplays(), [&](int i) { return config->getDisplay(i); }), "--ocio-display");
-  const char* on = display.c_str();
-  const std::string view =
-      choose(request.view, config->getDefaultView(on),
-             list(config->getNumViews(on), [&](int i) { return config->getView(on, i); }), "--ocio-view");
-  const std::string look = choose_look(*config, request.look, view);
-  const bool has_input = has_input_space(*config, request);
-
-  const auto steps = ocio::GroupTransform::Create();
-  std::string space = has_input ? request.input_space : ocio::ROLE_SCENE_LINEAR;
-  if (request.gain != 1) space = add_gain(*steps, space, request.gain);
-  if (!look.empty()) space = add_look(*steps, space, *config->getLook(look.c_str()));
-  const auto to_display = ocio::DisplayViewTransform::Create();
-  to_display->setSrc(space.c_str());
-  to_display->setDisplay(on);
-  to_display->setView(view.c_str());
-  to_display->setLooksBypass(!look.empty());  // It takes the place of the view's own.
-  steps->appendTransform(to_display);
-
-  const ocio::ConstProcessorRcPtr whole = config->getProcessor(steps);
-  const ocio::ConstProcessorMetadataRcPtr used = whole->getProcessorMetadata();
-  Names files = list(used->getNumFiles(), [&](int i) { return used->getFile(i); });
-  files.push_back(request.config);
-  const ocio::ConstCPUProcessorRcPtr processor = whole->getDefaultCPUProcessor();
-  const auto apply = [processor](const std::array<float*, 3>& rgb, int count) {
-    ocio::PlanarImageDesc row(rgb[0], rgb[1], rgb[2], nullptr, count, 1);
-    processor->apply(row);
-  };
-  return {apply, has_input, files};
+/// A config lists only its active views, but the others work all the same.
+Names all_views(const ocio::Config& config, const char* display) {
+  Names views;
+  for (const ocio::ViewType type : {ocio::VIEW_DISPLAY_DEFINED, ocio::VIEW_SHARED}) {
+    for (int i = 0; i < config.getNumViews(type, display); ++i) views.emplace_back(config.getView(type, display, i));
+  }
+  return views;
 }
+
+class Config final : public OcioConfig {
+ public:
+  Config(const std::string& name, FileListener on_file) : config_(open_config(name)), on_file_(on_file) {
+    on_file_(name);
+  }
+
+  std::string find(const std::string& name) const override {
+    const ocio::ConstColorSpaceRcPtr space = name.empty() ? nullptr : config_->getColorSpace(name.c_str());
+    return space ? space->getName() : "";
+  }
+
+  Names space_names() const override {
+    return list(config_->getNumColorSpaces(), [&](int i) { return config_->getColorSpaceNameByIndex(i); });
+  }
+
+  bool is_data(const std::string& space) const override {
+    const ocio::ConstColorSpaceRcPtr found = config_->getColorSpace(space.c_str());
+    return found && found->isData();
+  }
+
+  RowTransform conversion(const std::string& from, const std::string& to) const override {
+    const auto step = ocio::ColorSpaceTransform::Create();
+    step->setSrc(from.c_str());
+    step->setDst(to.c_str());
+    return on_rows(step, "--input-colorspace");
+  }
+
+  void check(const ViewRequest& request) const override {
+    spelled_out(request);
+    if (config_->hasRole(ocio::ROLE_SCENE_LINEAR)) view(ocio::ROLE_SCENE_LINEAR, request);
+  }
+
+  RowTransform view(const std::string& from, const ViewRequest& request) const override {
+    const auto [display, view, look, gain] = spelled_out(request);
+    const std::string shown_in = config_->getDisplayViewColorSpaceName(display.c_str(), view.c_str());
+    const bool is_color = !is_data(from) && !is_data(shown_in == ocio::OCIO_VIEW_USE_DISPLAY_NAME ? display : shown_in);
+    const auto steps = ocio::GroupTransform::Create();
+    std::string space = from;
+    if (is_color && gain != 1) space = add_gain(*steps, space, gain);
+    if (is_color && !look.empty()) space = add_look(*steps, space, *config_->getLook(look.c_str()));
+    const auto to_display = ocio::DisplayViewTransform::Create();
+    to_display->setSrc(space.c_str());
+    to_display->setDisplay(display.c_str());
+    to_display->setView(view.c_str());
+    to_display->setLooksBypass(!is_color || !request.look.empty());  // A look, or None, replaces the view's own.
+    steps->appendTransform(to_display);
+    return on_rows(steps, "--ocio-view");
+  }
+
+ private:
+  /// With the config's own names and defaults.
+  ViewRequest spelled_out(const ViewRequest& request) const {
+    const Names displays = list(config_->getNumDisplaysAll(), [&](int i) { return config_->getDisplayAll(i); });
+    const std::string display = choose(request.display, config_->getDefaultDisplay(), displays, "--ocio-display");
+    const char* on = display.c_str();
+    const std::string view = choose(request.view, config_->getDefaultView(on), all_views(*config_, on), "--ocio-view");
+    return {display, view, choose_look(*config_, request.look, view), request.gain};
+  }
+
+  RowTransform on_rows(const ocio::ConstTransformRcPtr& transform, const std::string& flag) const {
+    try {
+      const ocio::ConstProcessorRcPtr whole = config_->getProcessor(transform);
+      const ocio::ConstProcessorMetadataRcPtr used = whole->getProcessorMetadata();
+      for (int i = 0; i < used->getNumFiles(); ++i) on_file_(used->getFile(i));
+      return [processor = whole->getDefaultCPUProcessor()](const RgbRow& rgb, int count) {
+        ocio::PlanarImageDesc row(rgb[0], rgb[1], rgb[2], nullptr, count, 1);
+        processor->apply(row);
+      };
+    } catch (const ocio::Exception& error) {
+      throw std::runtime_error(flag + ": " + first_line(error));
+    }
+  }
+
+  ocio::ConstConfigRcPtr config_;
+  FileListener on_file_;
+};
 
 }  // namespace
 }  // namespace limn::io
 
-__attribute__((visibility("default"))) void limn_color_view(const limn::io::ViewRequest& request,
-                                                            limn::io::ColorView& view) {
+__attribute__((visibility("default"))) void limn_open_ocio(const std::string& name, limn::io::FileListener on_file,
+                                                           std::unique_ptr<const limn::io::OcioConfig>& config) {
   OCIO_NAMESPACE::SetLoggingLevel(OCIO_NAMESPACE::LOGGING_LEVEL_NONE);  // $OCIO_LOGGING_LEVEL outranks this.
-  try {
-    view = limn::io::make_view(request);
-  } catch (const OCIO_NAMESPACE::Exception& error) {
-    throw std::runtime_error("--ocio-view: " + limn::io::first_line(error));
-  }
+  config = std::make_unique<limn::io::Config>(name, on_file);
 }

@@ -1,5 +1,6 @@
 #include "core/io/codecs.h"
 #include "core/io/exif.h"
+#include "core/io/icc.h"
 #include "core/io/interleaved.h"
 #include "core/io/png/library.h"
 #include "core/io/png/zlib_stream.h"
@@ -55,14 +56,6 @@ std::optional<png_time> to_time(const Attribute& attribute) {
   return parsed ? std::optional(time) : std::nullopt;
 }
 
-/// Newer versions of libpng fail the whole file over any other.
-bool is_whole_profile(const std::string& profile) {
-  constexpr std::size_t header_size = 132, version_at = 8;
-  const auto* bytes = reinterpret_cast<png_const_bytep>(profile.data());
-  return profile.size() >= header_size && png_get_uint_32(bytes) == profile.size() &&
-         (bytes[version_at] < 4 || profile.size() % 4 == 0);
-}
-
 class Writer {
  public:
   Writer()
@@ -113,8 +106,7 @@ class Writer {
   }
 
   void set_color(const Part& layout, bool srgb) {
-    if (const Attribute* profile = find_attribute(layout, profile_name, "icc");
-        profile && is_whole_profile(profile->bytes)) {
+    if (const Attribute* profile = find_attribute(layout, profile_name, "icc"); profile && fits_png(profile->bytes)) {
       png_set_iCCP(png_, info_, "Embedded Profile", PNG_COMPRESSION_TYPE_BASE,
                    reinterpret_cast<png_const_bytep>(profile->bytes.data()), profile->bytes.size());
     } else if (srgb && std::ranges::count(layout.attributes, png_chunk_type, &Attribute::type) == 0) {
