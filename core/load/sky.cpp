@@ -3,9 +3,9 @@
 // A wall that faces the camera is one too, and so it takes a witness: --far, or a pass that is empty just there.
 #include "core/load/sky.h"
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cmath>
 
 #include "core/load/cryptomatte.h"
 #include "kernels/image/parallel.h"
@@ -14,27 +14,29 @@
 namespace limn {
 namespace {
 
-/// The greatest depth that is less than `limit`; 0 if there is none.
-float farthest_below(const Plane& z, const Box& box, float limit) {
-  const std::vector<float> by_row = kernels::collect_rows<float>(box, [&](int y, auto& found) {
+/// The frame's greatest depth, if a patch lies at just that. The far edge of a level floor is at one depth too, but in
+/// one row. There is none if the pass marks its own background, unless `past_background`.
+std::optional<float> farthest_plateau(const Plane& z, const Box& box, bool past_background) {
+  std::atomic<bool> has_background = false;
+  std::vector<float> by_row(box.height());
+  kernels::for_each_row(box, [&](int y) {
+    if (has_background) return;
     float farthest = 0;
     for (const float depth : std::span(z.at(box.x0, y), box.width())) {
-      if (depth > farthest && depth < limit) farthest = depth;
+      if (depth > farthest && (!past_background || depth < kernels::background_depth)) farthest = depth;
     }
-    found.push_back(farthest);
+    by_row[y - box.y0] = farthest;
+    if (farthest >= kernels::background_depth) has_background = true;
   });
-  return std::ranges::max(by_row);
-}
-
-/// The far edge of a level floor is at one depth too, but in one row.
-bool is_plateau(const Plane& z, const Box& box, float depth) {
-  const auto blocks = kernels::collect_rows<int>({box.x0, box.y0 + 1, box.x1, box.y1}, [&](int y, auto& found) {
+  if (has_background) return std::nullopt;
+  const float depth = std::ranges::max(by_row);
+  for (int y = box.y0 + 1; y < box.y1; ++y) {
     const float *row = z.at(box.x0, y), *above = z.at(box.x0, y - 1);
-    for (int i = 1; i < box.width(); ++i) {
-      if (row[i] == depth && row[i - 1] == depth && above[i] == depth) return found.push_back(y);
+    for (int i = 1; by_row[y - box.y0] == depth && i < box.width(); ++i) {
+      if (row[i] == depth && row[i - 1] == depth && above[i] == depth) return depth;
     }
-  });
-  return !blocks.empty();
+  }
+  return std::nullopt;
 }
 
 struct Witness {
@@ -101,12 +103,12 @@ void mark_sky(Plane& z, const Located& pass, FrameFiles& files) {
   const Box box = files.window(pass);
   if (box.empty()) return;
   const std::optional<double> far = files.options().far;
-  const float farthest = farthest_below(z, box, far ? kernels::background_depth : HUGE_VALF);
-  if (farthest >= kernels::background_depth || !is_plateau(z, box, farthest)) return;
-  const bool is_at_far = far && farthest >= *far * (1 - most_short);
-  if (!is_at_far && !is_witnessed(z, farthest, pass, files)) return;
+  const std::optional<float> plateau = farthest_plateau(z, box, far.has_value());
+  if (!plateau) return;
+  const bool is_at_far = far && *plateau >= *far * (1 - most_short);
+  if (!is_at_far && !is_witnessed(z, *plateau, pass, files)) return;
   kernels::for_each_row(box, [&](int y) {
-    std::replace(z.at(box.x0, y), z.at(box.x0, y) + box.width(), farthest, kernels::background_depth);
+    std::replace(z.at(box.x0, y), z.at(box.x0, y) + box.width(), *plateau, kernels::background_depth);
   });
 }
 

@@ -33,6 +33,11 @@ void restore_hidden_color(const Picture& frame, const kernels::RgbaRow& row, int
 
 OutputColor::OutputColor(const io::ColorTag& beauty, const OutputPlan& plan, io::SampleType type)
     : is_display_(is_integer(type)), space_(beauty.space) {
+  choose_space(beauty, plan);
+  if (beauty.space.is_unknown()) converted(beauty.space, space_, {});  // If that must fail, then before the effects.
+}
+
+void OutputColor::choose_space(const io::ColorTag& beauty, const OutputPlan& plan) {
   const bool is_data = space_.transfer.kind == Transfer::Kind::data;
   if (is_display_ && plan.config && !is_data) {
     const std::optional<ColorSpace> input = plan.config->view_input(space_);

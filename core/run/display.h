@@ -9,7 +9,7 @@ namespace limn {
 /// The far edge of a frame's colour: the space that its file is written in, and the way there.
 class OutputColor {
  public:
-  /// For a beauty with that tag, written as that type. Throws an Error if the plan's view cannot take it.
+  /// For a beauty with that tag, written as that type. Throws an Error if there is no way from one to the other.
   OutputColor(const io::ColorTag& beauty, const OutputPlan& plan, io::SampleType type);
 
   /// Turns the frame's colour, in place, into what the file stores. Floats are premultiplied. Integers have straight
@@ -23,6 +23,7 @@ class OutputColor {
   bool is_srgb() const { return is_display_ && !view_ && space_ == ColorSpace::srgb(); }
 
  private:
+  void choose_space(const io::ColorTag& beauty, const OutputPlan& plan);
   void prepare_display(Picture& frame, bool keeps_alpha) const;
 
   bool is_display_, keeps_tag_ = false;

@@ -171,6 +171,7 @@ TEST_CASE("ICC profiles of every kind") {
     if (&one != &cases.back())
       CHECK(distance(copied(work, "a.tif", "b.png", {"--working-space", "linear"}), one.second) < 0.01);
   }
+  CHECK(distance(copied(work, source_file("tests/data/formats/linear.webp"), "b.png"), {124, 124, 124}) < 0.6);
   for (const auto& grey : {std::pair{1.8, 146.0f}, {2.2, 128.0f}}) {
     save(work / "a.tif", {{small_frame,
                            {{"Y", constant(128 / 255.0f), SampleType::uint8}},
@@ -193,6 +194,7 @@ TEST_CASE("an unknown tag is passed on, or fails the frame and names the flag") 
         "studio:lin_house_scene");
   work.fails(copy("a.exr", "b.png"), 3, {"a.exr", "studio:lin_house_scene", "--input-colorspace"});
   work.fails({"outline", "a.exr", "--mask", ":R", "--color", "#ff0000", "-o", "c.exr"}, 3, {"--input-colorspace"});
+  CHECK(work.limn(copy("a.exr", "b.png") + Words{"--dry-run"}).status == 3);
   CHECK_FALSE(work.has("b.png"));
   work.ok({"inspect", "a.exr", "--sheet", "sheet.png"});
   for (const char* name : {"lin_ap1_scene", "acescg"}) {

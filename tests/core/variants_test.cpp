@@ -3,8 +3,11 @@
 
 #include <bit>
 #include <cmath>
+#include <random>
 
 #include "core/base/error.h"
+#include "core/io/color_tags.h"
+#include "core/io/exif.h"
 #include "core/io/metadata.h"
 #include "tests/support/images.h"
 #include "tests/support/program.h"
@@ -278,6 +281,36 @@ TEST_CASE("a sun stays finite and bright under DWA, at any level") {
       CHECK(image("Z", 30, 30) == 1e10f);
     }
   }
+}
+
+TEST_CASE("damaged tags, profiles and rare TIFFs fail by name, or read") {
+  const Workspace work;
+  std::mt19937 random(1);
+  const auto damaged = [&](std::string bytes, std::size_t within) {
+    for (int i = 0; i < 2; ++i)
+      bytes[random() % std::min(within, bytes.size())] ^= static_cast<char>(1 << random() % 8);
+    return bytes;
+  };
+  const std::string listed = sample_bytes(work, "frames.jpg"), list = listed.substr(listed.find("MPF"), 100);
+  const std::string profiles[] = {rgb_profile(p3_xy, srgb_curve), grey_profile(1.8), table_profile(false)};
+  const TiffPage rare[] = {page(5, 8, Numbers(10, 9), {{extra, {1}}}), page(0, 12, {1, 2}),
+                           page(3, 2, {0, 1, 2, 3}, {{extra, {2}}, {color_map, Numbers(12, 7)}})};
+  int refused = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    CHECK(io::count_listed_pictures(damaged(list, list.size()).substr(0, random() % 120)) <= 7);
+    work.write("a.tif", damaged(tiff_file({rare[trial % 3], rare[0]}), 150));
+    io::Header tagged{"png", {{}}};
+    tagged.parts[0].attributes = {{"gAMA", io::png_chunk_type, damaged(std::string(4, '\0'), 4)}};
+    if (trial % 4 > 0) tagged.parts[0].attributes.push_back({"ICCProfile", "icc", damaged(profiles[trial % 3], 600)});
+    try {
+      converted(io::read_color_tag(tagged, 0, SampleType::uint8, true, "a.tif").space, {}, {-1, 0.5f, 2});
+      if (io::open_every_picture(work / "a.tif")->header().parts[0].data.area() < 100000) load(work / "a.tif");
+    } catch (const Error& error) {
+      CHECK(std::string(error.what()).find("a.tif") != std::string::npos);
+      ++refused;
+    }
+  }
+  CHECK(refused > 50);
 }
 
 TEST_CASE("OpenImageIO's names for a linear file, old and new, are known") {

@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, PngImagePlugin, TiffImagePlugin
+from PIL import Image, ImageCms, PngImagePlugin, TiffImagePlugin
 
 HERE = Path(__file__).parent
 y, x = np.mgrid[:24, :40]
@@ -73,3 +73,9 @@ Image.new("CMYK", (8, 8), (255, 51, 0, 0)).save(HERE / "flat-inks.jpg", quality=
 frames = [Image.new("RGB", (8, 8), (level,) * 3) for level in (51, 102)]
 for suffix, kind in (("gif", "GIF"), ("webp", "WEBP"), ("png", "PNG"), ("jpg", "MPO")):
     frames[0].save(HERE / f"frames.{suffix}", kind, save_all=True, append_images=frames[1:], lossless=True)
+
+# Little CMS's sRGB profile, with its curves' parameters changed to those of a straight line.
+profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+curve = profile.index(b"para") + 12
+profile[curve:curve + 20] = struct.pack(">5i", 65536, 65536, 0, 65536, 0)
+frames[0].save(HERE / "linear.webp", lossless=True, icc_profile=bytes(profile))
