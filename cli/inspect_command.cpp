@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/inspect/inspection.h"
 #include "core/io/output_file.h"
+#include "core/run/output_check.h"
 #include "core/run/shot.h"
 
 namespace limn::cli {

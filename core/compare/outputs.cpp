@@ -5,6 +5,7 @@
 #include "core/base/path_param.h"
 #include "core/compare/update.h"
 #include "core/io/formats.h"
+#include "core/run/output_check.h"
 #include "core/run/shot.h"
 
 namespace limn::compare {

@@ -1,5 +1,7 @@
 #include "core/load/names.h"
 
+#include <algorithm>
+
 #include "core/base/text.h"
 
 namespace limn {

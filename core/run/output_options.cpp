@@ -45,7 +45,7 @@ Params OutputOptions::params() {
              "everything, or nothing. Default: all in EXR, else credits."),
       flag("keep-passes", keep_passes,
            "Replace the beauty in place, and copy every other channel, part and attribute bit for bit."),
-      flag("overwrite-input", overwrite_input, "Allow an output to replace an input."),
+      flag("overwrite-input", overwrite_input, "Allow an output to replace an input, or a file whose passes it lacks."),
   };
 }
 

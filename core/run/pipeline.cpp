@@ -88,8 +88,8 @@ Pipeline::Pipeline(Job job, const fs::path& input, const fs::path& output, ShotO
   for (std::size_t i = 0; i < shot_.frames().size(); ++i) {
     if (options_.chunk.holds(i, shot_.frames().size())) frames_.push_back(shot_.frames()[i]);
   }
-  check_output_folders();
   check_names(job_, shot_, warnings);
+  check_nothing_lost();
 }
 
 /// A renderer's empty placeholder is not a frame.
@@ -98,12 +98,27 @@ bool Pipeline::is_skipped(const fs::path& output) const {
   return options_.skip_existing && fs::is_regular_file(output, absent) && fs::file_size(output, absent) > 0;
 }
 
-void Pipeline::check_output_folders() const {
+void Pipeline::check_nothing_lost() const {
+  const OverwriteGuard guard(shot_.all_files(), "choose another output, or give --overwrite-input");
+  const bool guarded = !job_.output.overwrite_input;
+  for (const int frame : shot_.frames()) {  // Those of other chunks too, so that all are refused alike.
+    const fs::path output = output_of(frame);
+    if (guarded) guard.check_not_input(output);
+    if (options_.skip_existing && guard.is_input(output)) {
+      throw usage_error(
+          "--skip-existing cannot tell whether {} is finished, as it is an input too; drop it, and name the "
+          "frames still to do with --frames",
+          output.string());
+    }
+  }
+  std::vector<std::string> steps;
+  for (const Step& step : job_.look.steps()) steps.push_back(step.name());
   std::vector<fs::path> outputs;
   for (const int frame : frames_) {
     fs::path output = output_of(frame);
-    const bool new_folder = outputs.empty() || output.parent_path() != outputs.back().parent_path();
-    if (new_folder && !is_skipped(output)) outputs.push_back(std::move(output));
+    if (is_skipped(output)) continue;
+    if (guarded) guard.check_no_pass_lost(output, job_.output.keep_passes ? shot_.input(frame) : fs::path(), steps);
+    outputs.push_back(std::move(output));
   }
   check_writable(outputs);
 }
@@ -119,9 +134,6 @@ void Pipeline::check_output_names() const {
   if (!shot_.is_sequence() && output_.is_sequence()) {
     throw usage_error("{} has a frame mark, but the input is one file; write its frame number as #### too", name);
   }
-  if (job_.output.overwrite_input) return;
-  const OverwriteGuard guard(shot_.all_files(), "choose another output, or give --overwrite-input");
-  for (const int frame : shot_.frames()) guard.check(output_of(frame));
 }
 
 std::shared_ptr<Pipeline::Flight> Pipeline::start(int frame, ShotWindow& window) const {
@@ -167,13 +179,15 @@ void Pipeline::fly(std::size_t& next, ShotWindow& window, int width, const std::
 void Pipeline::run(const std::function<void(const FrameReport&)>& report) const {
   MemoryBudget budget(options_.memory, system::peak_memory(), std::min(thread_count() + 1, most_frames_in_flight));
   ShotWindow window(job_, plan_ ? &*plan_ : nullptr, shot_, warnings_);
+  const auto replacing = job_.output.overwrite_input ? io::Replacing::input : io::Replacing::output;
   bool stopped = false;
   for (std::size_t next = 0; next < frames_.size() && !stopped;) {
     const int width = budget.frames();
     fly(next, window, width, [&](Flight& flight) {
       if (stopped) return false;
       const bool is_ready = flight.report.status == Status::written;
-      flight.attempt(flight.report.write_seconds, [&] { io::write_file(flight.report.output, flight.bytes); });
+      flight.attempt(flight.report.write_seconds,
+                     [&] { io::write_file(flight.report.output, flight.bytes, replacing); });
       const bool broke_the_stream = is_ready && flight.report.output == "-";
       stopped = flight.report.status == Status::failed && (options_.fail_fast || broke_the_stream);
       report(flight.report);

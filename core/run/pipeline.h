@@ -36,7 +36,7 @@ class Pipeline {
   std::filesystem::path output_of(int frame) const { return output_.file(output_.spell(frame, shot_.spelling(frame))); }
   void check_output_names() const;
   bool is_skipped(const std::filesystem::path& output) const;
-  void check_output_folders() const;
+  void check_nothing_lost() const;
   std::shared_ptr<Flight> start(int frame, ShotWindow& window) const;
   void read(Flight& flight) const;
   /// Runs frames from `next` on, `width` at once, for as long as `land` returns true.

@@ -1,5 +1,7 @@
 #include "core/run/shot.h"
 
+#include <algorithm>
+
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/run/memory_budget.h"
@@ -123,17 +125,6 @@ std::vector<fs::path> ShotInputs::all_files() const {
     for (const auto& [frame, spelling] : sequence.found()) files.push_back(sequence.pattern().file(spelling));
   }
   return files;
-}
-
-OverwriteGuard::OverwriteGuard(const std::vector<fs::path>& inputs, std::string advice) : advice_(std::move(advice)) {
-  for (const fs::path& input : inputs) {
-    if (const auto known = system::identity_of(input)) identities_.insert(*known);
-  }
-}
-
-void OverwriteGuard::check(const fs::path& output) const {
-  const auto known = output == "-" ? std::nullopt : system::identity_of(output);
-  if (known && identities_.contains(*known)) throw usage_error("{} is an input; {}", output.string(), advice_);
 }
 
 int frame_for_keys(const ShotInputs& still, const std::string& input, Warnings& warnings) {

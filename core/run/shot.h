@@ -4,7 +4,6 @@
 #include "core/base/warnings.h"
 #include "core/run/file_pattern.h"
 #include "core/run/frame_list.h"
-#include "system/files.h"
 
 namespace limn {
 
@@ -49,17 +48,6 @@ class ShotInputs {
   const FileSequence* leader_ = nullptr;  ///< The input, or else the first source that is a sequence.
   std::vector<int> frames_;
   bool held_ = false;
-};
-
-/// Throws a usage Error if `output` is one of the files, under any name.
-class OverwriteGuard {
- public:
-  OverwriteGuard(const std::vector<std::filesystem::path>& inputs, std::string advice);
-  void check(const std::filesystem::path& output) const;
-
- private:
-  std::set<system::FileIdentity> identities_;
-  std::string advice_;
 };
 
 /// The frame at which keys are read for a single file. Throws if its name has no number, and warns if that may be

@@ -9,6 +9,7 @@
 #include "core/run/display.h"
 #include "core/run/elements.h"
 #include "core/run/name_check.h"
+#include "core/run/output_check.h"
 #include "core/run/shot_window.h"
 #include "core/run/wedge_sheet.h"
 #include "kernels/color/color.h"
@@ -84,8 +85,9 @@ class Variant {
     if (shot_.frames().size() > 1 || FilePattern(output).is_sequence())
       throw usage_error("--wedge and --crop draw one frame; choose it with --frames, and give -o a plain name");
     if (!shot_.is_sequence() && job_.look.is_keyed()) frame_for_keys(shot_, input, warnings);
-    OverwriteGuard(shot_.all_files(), "choose another output").check(output);
     check_names(job_, shot_, warnings);
+    OverwriteGuard(shot_.all_files(), "choose another output").check(output);
+    check_writable({&output, 1});
     window_->move_to(frame());
   }
 

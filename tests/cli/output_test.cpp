@@ -80,8 +80,8 @@ TEST_CASE("a glow grows the data window as far as the canvas, and kept passes ar
   CHECK(image.layout.data == lone_object().data.grown(3));
   CHECK(image("R", 18, 24) > 0);
   CHECK(image.sum("id") == 64);
-  work.ok({"glow", "a.exr", "--select", "1", "-o", "b.exr"});
-  CHECK(load(work / "b.exr").layout.data == lone_object().display);
+  work.ok({"glow", "a.exr", "--select", "1", "-o", "c.exr"});
+  CHECK(load(work / "c.exr").layout.data == lone_object().display);
 }
 
 TEST_CASE("--keep-passes changes the beauty and no other bit") {

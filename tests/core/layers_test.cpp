@@ -1,6 +1,7 @@
 // Effects on scenes that are built in memory, and how their layers meet the picture.
 #include <doctest/doctest.h>
 
+#include <atomic>
 #include <cmath>
 #include <thread>
 

@@ -72,9 +72,10 @@ Manual describe_limn() {
                           {std::to_string(cli::different), "compare found a difference."},
                           {std::to_string(cli::wrong_usage), "Wrong usage or recipe. No frame was written."},
                           {std::to_string(cli::file_failed), "A file or frame failed."}};
-  manual.environment = {
-      {"LIMN_SIMD", "The highest instruction set to use: scalar, sse4, avx2 or avx512. All give the same bytes."},
-      {"OCIO", "An OpenColorIO config. It is read only when a flag asks for OpenColorIO."}};
+  manual.environment = {{"LIMN_SIMD",
+                         "The highest instruction set to use: scalar, sse4, avx2 or avx512; on ARM64, scalar or neon. "
+                         "All give the same bytes."},
+                        {"OCIO", "An OpenColorIO config. It is read only when a flag asks for OpenColorIO."}};
   return manual;
 }
 
