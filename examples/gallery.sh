@@ -36,3 +36,7 @@ draw knight-nib ink --width 4.5 --nib 0.8 --end-taper 16 --color '#3a2414' --bac
 for look in "$examples"/looks/any/*.toml; do
   draw "knight-$(basename "$look" .toml)" run "$look"
 done
+
+render=meadow
+draw meadow-before blur --mix 0
+draw meadow-toon run "$examples/looks/any/toon.toml"

@@ -5,9 +5,11 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 tools/example.sh
 export PATH="$PWD/build/bin:$PATH"
-cp build/gallery/{before,toon,knight-*}.png docs/images
+cp build/gallery/{before,toon,knight-*,meadow-*}.png docs/images
 examples/gallery.sh docs/images jpg
-rm docs/images/{before,toon,knight-*}.jpg
+rm docs/images/{before,toon,knight-*,meadow-*}.jpg
+tools/build.sh --target limn_line_stages
+limn_line_stages . docs/images
 
 panels=()
 rim() {

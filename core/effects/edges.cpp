@@ -3,9 +3,11 @@
 #include <cmath>
 
 #include "core/effects/shared/line_colors.h"
+#include "core/scene/reading.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
 #include "kernels/image/sample.h"
+#include "kernels/image/search.h"
 #include "kernels/lines/edges.h"
 #include "kernels/surface/surface.h"
 
@@ -37,6 +39,8 @@ struct Surface {
   kernels::SurfaceTest test;
   std::array<const Plane*, 4> planes{};  ///< Depth, then the three of a SurfaceRow's normal. Any may be null.
   std::shared_ptr<const kernels::Vectors> repacked{};
+  /// What the shader knows nothing of: the reading's visibility, and the coverage of what is excluded. Null if none.
+  Matte visibility{}, excluded{};
 };
 
 /// The Roberts cross, a row at a time. Each task needs its own.
@@ -49,7 +53,7 @@ class Cross {
         matte_(matte),
         across_(across),
         down_(down),
-        scratch_(Plane::scratch(width, 9)) {}
+        scratch_(Plane::scratch(width, 10)) {}
 
   /// Sets `edge` to 1 on lines and 0 elsewhere, for pixels x0..x1-1.
   void find(int x0, int x1, int y, float* edge) {
@@ -61,9 +65,18 @@ class Cross {
       return {plane(0), {plane(1), plane(2), plane(3)}};
     };
     const int count = x1 - x0;
-    std::fill_n(edge, count, 0.0f);
-    for (const int dx : {across_, -across_})
-      mark_differences(corner(dx, -down_, 0), corner(-dx, down_, 4), surface_.test, edge, count);
+    const auto test = [&](bool with_depth, float* out) {
+      std::fill_n(out, count, 0.0f);
+      for (const int dx : {across_, -across_}) {
+        kernels::SurfaceRow a = corner(dx, -down_, 0), b = corner(-dx, down_, 4);
+        if (!with_depth) a.depth = b.depth = nullptr;
+        mark_differences(a, b, surface_.test, out, count);
+      }
+    };
+    test(true, edge);
+    if (surface_.visibility) test(false, scratch_.row(9));
+    if (surface_.visibility || surface_.excluded)
+      kernels::for_each_nonzero(edge, count, [&](int i) { edge[i] = strength(x0 + i, y, scratch_.row(9) + i); });
     if (matte_ == nullptr) return;
 
     // A selection picks whole lines, on both sides of its border.
@@ -78,6 +91,28 @@ class Cross {
   }
 
  private:
+  /// Of a line at that pixel. Where something see-through speckles the depth, only what the normals find counts.
+  float strength(int x, int y, const float* by_normals) const {
+    if (surface_.excluded && is_excluded(x, y)) return 0;
+    if (!surface_.visibility) return 1;
+    const float seen = *surface_.visibility->at(x, y);
+    return seen < 1 && stage_.scene.depth && stage_.scene.depth->is_speckled(x, y) ? seen * *by_normals : seen;
+  }
+
+  /// Whether the line belongs to what is excluded: some of that is here, and nothing else stands in front of it.
+  bool is_excluded(int x, int y) const {
+    const Depth* depth = stage_.scene.depth.get();
+    float kept = INFINITY, excluded = INFINITY;  // The nearest of each.
+    for (const int dx : {across_, -across_}) {
+      for (const int dy : {down_, -down_}) {
+        float& nearest = stage_.view(*surface_.excluded).value(x + dx, y + dy) > 0 ? excluded : kept;
+        nearest = std::min(nearest, depth != nullptr ? depth->z.view().value(x + dx, y + dy) : 0);
+      }
+    }
+    return excluded <
+           kept - (depth != nullptr && !std::isinf(kept) ? kernels::occluding_step * depth->scale_at(kept) : 0);
+  }
+
   const Stage& stage_;
   const Surface& surface_;
   const Plane* matte_;
@@ -111,6 +146,7 @@ class Edges final : public StyledEffect<ColorStyle> {
     needs.prefer(Pass::depth, "edges uses only normals, as there is no depth pass; name one with --depth");
     needs.prefer(Pass::normals, "edges uses only depth, as there is no normal pass; name one with --normal");
     needs.view_rotation = exact;
+    if (!exact) needs.passes.insert({Pass::objects, Pass::alpha});
   }
 
   Layer draw(const Stage& stage) const override {
@@ -120,7 +156,7 @@ class Edges final : public StyledEffect<ColorStyle> {
     if (!stage.selection.given())
       layer.coats.push_back(lines(stage, surface, nullptr, colors.look(stage, own_style())));
     for (const Selected& group : stage.selection.groups()) {
-      layer.coats.push_back(lines(stage, surface, group.coverage(), colors.look(stage, style_of(group))));
+      layer.coats.push_back(lines(stage, surface, shape_of(stage, group), colors.look(stage, style_of(group))));
       layer.coats.back().stacked = true;  // A line between two groups is in both.
       colors.edge_only = 0;               // The background is laid once.
     }
@@ -128,6 +164,27 @@ class Edges final : public StyledEffect<ColorStyle> {
   }
 
  private:
+  static Matte shape_of(const Stage& stage, const Selected& group) {
+    return stage.exact ? group.coverage() : plane_shape(stage.scene, group).matte;
+  }
+
+  /// The excluded objects' share of each pixel, less what other entries select.
+  static Matte excluded_by(const Stage& stage) {
+    if (stage.selection.excluded().empty()) return nullptr;
+    Plane all(stage.canvas(), 0.0f);
+    for (auto [pass, ids] : stage.selection.excluded()) {
+      for (const Selected& group : stage.selection.groups()) {
+        if (group.pass == stage.scene.ids[pass].get())
+          std::erase_if(ids, [&](Id id) { return group.ids.contains(id); });
+      }
+      const Matte matte = stage.scene.ids[pass]->matte(ids);
+      const Box& box = matte->box();
+      kernels::for_each_row(
+          box, [&](int y) { kernels::maximum(all.at(box.x0, y), matte->row(y), all.at(box.x0, y), box.width()); });
+    }
+    return shared(std::move(all));
+  }
+
   Surface surface_of(const Stage& stage) const {
     const Scene& scene = stage.scene;
     Surface surface{{stage.exact ? NormalForm::packed_as_published : NormalForm::packed,
@@ -146,6 +203,10 @@ class Edges final : public StyledEffect<ColorStyle> {
       for (int c = 0; c < 3; ++c)
         surface.planes[c + 1] = &(surface.repacked ? *surface.repacked : scene.normals->xyz)[c];
     }
+    if (stage.exact) return surface;
+    const Reading reading = read_objects(scene, scene.objects(stage.cryptomatte));
+    if (!reading.is_opaque()) surface.visibility = reading.visibility;
+    surface.excluded = excluded_by(stage);
     return surface;
   }
 

@@ -65,7 +65,7 @@ class Glass final : public StyledEffect<ColorStyle> {
     const double farthest = std::max(std::abs(shift_x), std::abs(shift_y)) * (clip_.empty() ? 1 : clip_limit);
     const Box seen =
         intersect(panes->box().grown(static_cast<int>(std::min(farthest, 1.0 * limits::side)) + 2), stage.canvas());
-    const auto view = shared(Beyond{frosted(stage, *panes, seen),
+    const auto view = shared(Beyond{frosted(stage, panes, seen),
                                     distortion_ != 0 ? stage.scene.normals_to_view("glass") : Rotation{},
                                     {shift_x, shift_y}});
     Layer layer{{}, Layer::Substance::filter};
@@ -76,7 +76,7 @@ class Glass final : public StyledEffect<ColorStyle> {
 
  private:
   /// What lies behind the panes, blurred, ready for bilinear samples anywhere in `seen`.
-  std::array<kernels::SoftImage, 4> frosted(const Stage& stage, const Plane& panes, const Box& seen) const {
+  std::array<kernels::SoftImage, 4> frosted(const Stage& stage, const Matte& panes, const Box& seen) const {
     const kernels::Rgba& plate = behind_ ? *stage.scene.plates.at({*behind_, stage.exact}) : stage.below.color;
     const Box region = intersect(seen.grown(frost_.reach(stage)), stage.canvas());
     kernels::Rgba cleared;

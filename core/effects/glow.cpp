@@ -100,7 +100,7 @@ class Glow final : public StyledEffect<GlowStyle> {
       // The light's depth is that of what it comes from.
       const Matte source =
           stage.selection.given() && occlusion_.on(stage) ? stage.selection.all() : emitters.front().coverage;
-      halo.held_out = occlusion_.holdout(stage, *source, box);
+      halo.held_out = occlusion_.holdout(stage, source, box);
       layer.coats.push_back(coat_of(shared(std::move(halo)), box));
     }
     if (stage.exact) layer.made_opaque = std::make_shared<Plane>(stage.canvas(), 1.0f);

@@ -83,7 +83,7 @@ class Highlight final : public StyledEffect<ColorStyle> {
       halo[c] = reduction.soft(spread_out(stage, reduction, emitted(stage, emitters, c, false), c == 3));
     const Box region = intersect(halo[3].extent(), stage.canvas());
     if (region.empty()) return {};
-    Plane held_out = occlusion_.holdout(stage, stage.selection.given() ? *visible : *shape, region);
+    Plane held_out = occlusion_.holdout(stage, stage.selection.given() ? visible : shape, region);
     return {.coats = {coat(stage, shared(std::move(halo)), shape, shared(std::move(held_out)), region)},
             .substance = Layer::Substance::light,
             .keeps_alpha = stage.exact};

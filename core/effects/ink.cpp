@@ -4,7 +4,8 @@
 
 #include "core/effects/ink/drawing.h"
 #include "core/effects/ink/svg.h"
-#include "kernels/lines/strokes.h"
+#include "kernels/lines/line_raster.h"
+#include "kernels/lines/steady.h"
 
 namespace limn {
 namespace {
@@ -19,14 +20,29 @@ Coat paper_coat(const Stage& stage, const Color& color) {
   return {stage.canvas(), draw, {rgb[0], rgb[1], rgb[2], 1}, color.opacity};
 }
 
-Coat line_coat(const Stage& stage, std::vector<ink::LabelledLine> drawing) {
+/// A line's soft edge lets some of the picture through, and of a lamp a little is enough to burn the line away. So
+/// where the picture is brighter than white, the line covers as much more as leaves what it would leave of white.
+void cover_glare(const kernels::Rgba& picture, int x, int y, const float* alpha, std::span<float> out) {
+  constexpr float holding = 0.25f;  // A fainter trace of ink does less, so that nothing jumps.
+  const float *red = picture[0].at(x, y), *green = picture[1].at(x, y), *blue = picture[2].at(x, y);
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    out[i] = alpha[i];
+    if (alpha[i] == 0) continue;
+    const float brightest = std::max({red[i], green[i], blue[i]});
+    if (brightest > 1) out[i] += (1 - alpha[i]) * std::min(alpha[i] / holding, 1.0f) * (1 - 1 / brightest);
+  }
+}
+
+Coat line_coat(const Stage& stage, std::vector<ink::LabelledLine> drawing, bool on_paper) {
   std::vector<kernels::PenLine> lines;
   lines.reserve(drawing.size());
   for (ink::LabelledLine& labelled : drawing) lines.push_back(std::move(labelled.line));
   const auto raster = shared(kernels::LineRaster(std::move(lines), stage.canvas(), stage.aspect()));
-  const auto draw = [raster](int y0, int y1, Brush& brush) {
+  const auto draw = [=, &stage](int y0, int y1, Brush& brush) {
+    std::vector<float> amount(raster->box().width());
     raster->draw(y0, y1, [&](int y, const float* alpha, const std::array<const float*, 3>& color) {
-      brush.lay(y, alpha, {color[0], color[1], color[2], nullptr});
+      if (!on_paper) cover_glare(stage.below.color, raster->box().x0, y, alpha, amount);
+      brush.lay(y, on_paper ? alpha : amount.data(), {color[0], color[1], color[2], nullptr});
     });
   };
   const Rgb gains = raster->flat_color().value_or(Rgb{1, 1, 1});
@@ -47,11 +63,13 @@ class Ink final : public StyledEffect<ink::Style> {
                                         "Degrees that a surface must turn to get a line."))),
         useful({0.001, 0.05}, number("depth-step", settings_.depth_step, {1e-4, 1},
                                      "The smallest step in depth that gets a line, as a share of the depth.")),
+        useful({0, 4}, whole_number("steady", steady_, {0, 8},
+                                    "Calm the lines over this many frames on each side. Needs motion vectors.")),
         flag("skip-missing", skip_missing_, "Leave out a named source that has no pass, instead of failing."),
         common(color("background", background_, "Draw on paper of this colour, in place of the picture.")),
         flag("show-sources", pen_.shows_sources,
-             "Colour lines by source: objects blue, depth rust, creases green, folds pink, materials amber and "
-             "silhouette black.")};
+             "Colour lines by source: objects blue, depth rust, creases green, folds pink, materials amber, "
+             "silhouette black and albedo sky blue.")};
   }
 
   Params add_entry() override { return lines_.emplace_back().params(); }
@@ -60,6 +78,8 @@ class Ink final : public StyledEffect<ink::Style> {
 
   void want(Needs& needs, const SelectionRequest& selection, bool) const override {
     want_sources(all_sources(), skip_missing_, selection, needs);
+    if (steady_ > 0) needs.require(Pass::motion, "--steady");
+    needs.neighbours = steady_;
     if (pen_.taper) needs.require_scene_depth("--taper");
     const auto from_surface = [](const auto& fields) { return fields.surface_color.has_value(); };
     if (from_surface(own_style()) || std::ranges::any_of(lines_, from_surface) ||
@@ -68,9 +88,9 @@ class Ink final : public StyledEffect<ink::Style> {
   }
 
   Layer draw(const Stage& stage) const override {
-    Layer layer;
+    Layer layer{.coats = {}, .is_faded = true};
     if (background_) layer.coats.push_back(paper_coat(stage, *background_));
-    layer.coats.push_back(line_coat(stage, drawing(stage, false)));
+    layer.coats.push_back(line_coat(stage, drawing(stage, false), background_ && background_->opacity == 1));
     return layer;
   }
 
@@ -95,6 +115,31 @@ class Ink final : public StyledEffect<ink::Style> {
     return all;
   }
 
+  std::vector<Detail> details(const Stage& stage) const {
+    const auto size_of = [&](const std::any& values) { return stage.pixels(std::any_cast<ink::Style>(values).detail); };
+    if (!stage.selection.given() && size_of(style) > 0) return {{size_of(style), nullptr}};
+    return details_of(stage.selection, size_of);
+  }
+
+  /// Under --steady, from the frames on each side as far as the first gap.
+  std::shared_ptr<const std::vector<kernels::Stroke>> strokes(const Stage& stage,
+                                                              const kernels::LineSettings& settings) const {
+    std::deque<const Stage*> frames{&stage};
+    int now = 0;
+    for (; now < steady_ && stage.neighbour(-now - 1) != nullptr; ++now) frames.push_front(stage.neighbour(-now - 1));
+    for (int k = 1; k <= steady_ && stage.neighbour(k) != nullptr; ++k) frames.push_back(stage.neighbour(k));
+    std::vector<std::shared_ptr<const std::vector<kernels::Stroke>>> found;
+    std::vector<kernels::FrameLines> lines;
+    for (const Stage* frame : frames) {
+      found.push_back(ink::Sheet(*frame).find_strokes(settings, details(*frame)));
+      if (frames.size() == 1) return found.back();
+      const Scene& scene = frame->scene;
+      lines.push_back({found.back().get(), &scene.motion->to_previous, &scene.motion->to_next,
+                       scene.depth ? &scene.depth->z : nullptr});
+    }
+    return stage.recall(found, [&] { return shared(steadied(lines, now, ink::Sheet(stage).passes().canvas)); });
+  }
+
   std::vector<ink::LabelledLine> drawing(const Stage& stage, bool by_object) const {
     const ink::Sources sources = all_sources();
     kernels::LineSettings settings = settings_;
@@ -104,7 +149,10 @@ class Ink final : public StyledEffect<ink::Style> {
     ink::Pen pen = pen_;
     pen.entries = entries();
     const ink::Sheet sheet(stage);
-    return style_strokes(sheet, *sheet.find_strokes(settings), pen, own_style(), by_object);
+    settings.measures_room =
+        own_style().crowding ||
+        std::ranges::any_of(stage.selection.groups(), [](const Selected& group) { return style_of(group).crowding; });
+    return style_strokes(sheet, *strokes(stage, settings), pen, own_style(), by_object);
   }
 
   std::optional<ink::Sources> sources_;
@@ -112,6 +160,7 @@ class Ink final : public StyledEffect<ink::Style> {
   kernels::LineSettings settings_;
   ink::Pen pen_;
   std::optional<Color> background_;
+  int steady_ = 0;
   bool skip_missing_ = false;
 };
 

@@ -2,13 +2,15 @@
 
 #include <cmath>
 
+#include "core/effects/shared/detail.h"
 #include "core/effects/shared/occlusion.h"
 #include "core/effects/shared/reduction.h"
+#include "core/scene/reading.h"
 #include "kernels/filter/nearest.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/portable_math.h"
 #include "kernels/image/rows.h"
-#include "kernels/surface/cel_rim.h"
+#include "kernels/lines/cel_rim.h"
 #include "kernels/surface/facing.h"
 
 namespace limn {
@@ -37,6 +39,7 @@ class Rim final : public StyledEffect<ColorStyle> {
         useful({0, 5}, number("spread", spread_, any_size, "Reduced pixels between taps.")),
         useful({-0.05, 0.05}, numbers("offset", "X,Y", offset_, 2, {-1, 1},
                                       "Moves the light to one side, in frame widths and heights; y is up.")),
+        detail_param(detail_),
         source("silhouette", silhouette_, "A matte that includes the hidden parts. Replaces occlusion."),
         occlusion_.param("Use depth to keep light off the edges that nearer objects cut."),
     };
@@ -47,6 +50,7 @@ class Rim final : public StyledEffect<ColorStyle> {
     if ((width_ || facing_) && offset_ != std::vector<double>{0, 0})
       throw usage_error("--offset is for the soft rim; give --angle instead");
     if (facing_ && silhouette_) throw usage_error("--facing lights by the normals, and has no use for --silhouette");
+    if (facing_ && detail_ > 0) throw usage_error("--facing lights by the normals, and has no use for --detail");
     if (softness_ > 0 && !width_) throw usage_error("--softness needs --width");
   }
 
@@ -155,14 +159,18 @@ class Rim final : public StyledEffect<ColorStyle> {
     return inside;
   }
 
+  Matte shape_of(const Stage& stage, const Matte& coverage) const {
+    return stage.exact ? coverage : plane_shape(stage.scene, stage.selection, coverage, stage.pixels(detail_)).matte;
+  }
+
   /// The selection with its hidden parts, as far as they are known or, within `region`, can be guessed.
   Matte whole_shape(const Stage& stage, const Box& region) const {
-    if (silhouette_) return stage.selection.mask(*silhouette_);
-    Matte visible = stage.selection.all();
-    if (!occlusion_.on(stage)) return visible;
-    return stage.recall(std::tuple(visible, stage.scene.depth, region), [&] {
-      Plane guessed(region, stage.view(*visible));
-      kernels::fill_from_nearest({&guessed, 1}, dilate(occlusion_.occluders(stage, *visible, region).view(), 1).view());
+    if (silhouette_) return shape_of(stage, stage.selection.mask(*silhouette_));
+    const Matte visible = stage.selection.all();
+    if (!occlusion_.on(stage)) return shape_of(stage, visible);
+    return stage.recall(std::tuple(visible, stage.scene.depth, region, stage.pixels(detail_)), [&] {
+      Plane guessed(region, stage.view(*shape_of(stage, visible)));
+      kernels::fill_from_nearest({&guessed, 1}, dilate(occlusion_.occluders(stage, visible, region).view(), 1).view());
       return shared(std::move(guessed));
     });
   }
@@ -181,7 +189,7 @@ class Rim final : public StyledEffect<ColorStyle> {
     return {matte->box(), rows, {rgb[0], rgb[1], rgb[2], 1}, static_cast<float>(strength_) * color.opacity};
   }
 
-  double strength_ = 2, spread_ = 1.5, softness_ = 0;
+  double strength_ = 2, spread_ = 1.5, softness_ = 0, detail_ = 0;
   std::optional<double> width_, angle_, facing_;
   int downsample_ = 8, iterations_ = 2;
   std::vector<double> offset_{0, 0};

@@ -90,6 +90,7 @@ Inspection::Inspection(const std::filesystem::path& input, FrameFiles::Resolver 
   guess_packing();
   Needs surfaces;
   surfaces.passes = {Pass::depth, Pass::normals};
+  if (wants_sheet) surfaces.passes.insert({Pass::objects, Pass::alpha});
   surfaces.lens = surfaces.view_rotation = true;
   loader_.plan({&surfaces, 1});
   index_ = loader_.objects().want_index();

@@ -3,8 +3,8 @@
 
 #include "core/inspect/inspection.h"
 #include "core/io/general_route.h"
+#include "core/scene/reading.h"
 #include "kernels/filter/resample.h"
-#include "kernels/lines/object_boundaries.h"
 #include "kernels/surface/surface.h"
 
 namespace limn {
@@ -94,7 +94,7 @@ void add_depth(Sheet& sheet, const std::string& label, const Plane& depth) {
 }
 
 void add_ids(Sheet& sheet, const std::string& label, const IdPass& pass) {
-  const Plane labels = pass.coverage().labels;
+  const Plane labels = pass.coverage().labels().copy();
   sheet.add(label, [&](int x, int y) {
     const Id id = std::bit_cast<Id>(sheet.point(labels, x, y)), mixed = id * 2654435761U;
     const auto channel = [&](int shift) {
@@ -174,6 +174,11 @@ std::string Inspection::sheet() {
       const float dim = beauty[1].empty() ? 0 : 0.4f * std::clamp(*beauty[1].at(x, y), 0.0f, 1.0f), m = *matte.at(x, y);
       return Rgb{dim + m, dim + 0.6f * m, dim};
     });
+  }
+  for (const char* name : reading_view_names) {
+    if (!scene_.depth && scene_.objects("") == nullptr) break;
+    const Plane view = sheet.shrink(reading_view(scene_, name).view());
+    sheet.add(name, [&](int x, int y) { return Rgb{*view.at(x, y), *view.at(x, y), *view.at(x, y)}; });
   }
   return sheet.encode();
 }

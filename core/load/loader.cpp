@@ -1,5 +1,6 @@
 #include "core/load/loader.h"
 
+#include "core/load/alpha_pass.h"
 #include "core/load/motion_pass.h"
 
 namespace limn {
@@ -28,6 +29,9 @@ bool Loader::want(Pass pass, const Needs& needs) {
     case Pass::depth: return surfaces_.want_depth();
     case Pass::normals: return surfaces_.want_normals();
     case Pass::albedo: return pictures_.want_albedo();
+    case Pass::alpha:
+      if (!alpha_) alpha_ = queue_alpha(files_);
+      return true;
     case Pass::motion:
       if (!motion_) motion_ = queue_motion(files_);
       return motion_ != nullptr;
@@ -93,6 +97,7 @@ std::shared_ptr<const Scene> Loader::load_fine(const Needs& needs, const Camera&
   passes.passes = needs.passes;
   passes.passes.erase(Pass::albedo);
   passes.passes.erase(Pass::motion);
+  passes.passes.erase(Pass::alpha);
   passes.cryptomatte = needs.cryptomatte;
   passes.selectors = needs.selectors;
   passes.names = needs.names;
@@ -114,6 +119,7 @@ Scene Loader::load(const Needs& needs) {
   pictures_.fill(scene);
   if (!needs.passes.contains(Pass::albedo)) scene.albedo = nullptr;
   if (needs.passes.contains(Pass::motion)) scene.motion = motion_;
+  if (needs.passes.contains(Pass::alpha) && !alpha_->empty()) scene.alpha = alpha_;
   surfaces_.fill(scene, needs);
   add_objects(needs, scene);
   const bool would_coarsen_masks = files_.finest().area() < files_.display().area() && !needs.masks.empty();

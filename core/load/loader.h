@@ -57,6 +57,7 @@ class Loader {
   Surfaces surfaces_{files_};
   Objects objects_{files_};
   std::shared_ptr<const Motion> motion_;
+  std::shared_ptr<const Plane> alpha_;
   std::shared_ptr<Memo> memo_ = std::make_shared<Memo>();
   std::unique_ptr<Loader> fine_;
 };

@@ -74,17 +74,19 @@ NormalPass::NormalPass(FrameFiles& files, const Located& pass, const Camera& cam
     kernels::decode_normals({row.channels[0], row.channels[1], row.channels[2]}, unit_range,
                             row_of(normals_->xyz, row.x, row.y), counts, row.count);
     hits_ += counts.hits;
-    far_from_unit_ += counts.far_from_unit;
+    too_long_ += counts.too_long;
+    too_short_ += counts.too_short;
   };
   files.queue(pass_, take, [this, &files, camera] { finish(files, camera); });
 }
 
 void NormalPass::finish(FrameFiles& files, const Camera& camera) {
-  if (far_from_unit_ > hits_ / 4) {
+  // Averaging shortens the normals of hair and grass, so short ones are a fault only if hardly any are whole.
+  if (too_long_ > hits_ / 4 || too_short_ > hits_ - hits_ / 20) {
     files.warnings().warn(
         "normal length",
         fmt::format("{}: {}% of the normals are far from unit length; check --normal and --normal-range",
-                    pass_.file->name, 100 * far_from_unit_ / hits_));
+                    pass_.file->name, 100 * (too_long_ + too_short_) / hits_));
   }
   kernels::Vectors& xyz = normals_->xyz;
   if (pass_.convention == Convention::view_normals_z_away) negate(xyz[2]);

@@ -22,7 +22,7 @@ class NormalPass {
 
   Located pass_;
   std::shared_ptr<Normals> normals_ = std::make_shared<Normals>();
-  std::atomic<std::int64_t> hits_ = 0, far_from_unit_ = 0;
+  std::atomic<std::int64_t> hits_ = 0, too_long_ = 0, too_short_ = 0;
 };
 
 /// Brings normals from that pass's own size to the frame's.

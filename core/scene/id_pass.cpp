@@ -1,29 +1,14 @@
 #include "core/scene/id_pass.h"
 
-#include <bit>
-
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
-#include "kernels/lines/object_boundaries.h"
+#include "kernels/reading/coverage.h"
 
 namespace limn {
 namespace {
 
-using Share = kernels::ObjectCoverage::Share;
-/// Less coverage than one level of 8 bits is rounding, and no object.
-constexpr float negligible = 0.004f;
 /// Mattes are kept until they have as many pixels as this many frames.
 constexpr int cached_frames = 3;
-
-/// Adds what the objects leave uncovered as ID 0, and returns the ID that covers most.
-Id complete_pixel(std::vector<Share>& shares, int x) {
-  float rest = 1;
-  for (const Share& share : shares) rest -= share.coverage;
-  if (rest > negligible) shares.push_back({x, 0, rest});
-  return std::max_element(shares.begin(), shares.end(),
-                          [](const Share& a, const Share& b) { return a.coverage < b.coverage; })
-      ->id;
-}
 
 }  // namespace
 
@@ -80,11 +65,11 @@ Matte IdPass::matte(const std::set<Id>& ids) const {
   return plane;
 }
 
-kernels::ObjectCoverage IdPass::coverage() const {
-  kernels::ObjectCoverage coverage{Plane(canvas_), std::vector<std::vector<Share>>(canvas_.height())};
+kernels::Coverage IdPass::coverage() const {
+  kernels::Coverage coverage(canvas_);
   kernels::for_each_row(canvas_, [&](int y) {
     std::vector<std::span<const Run>> ranks(ranks_at(y).begin(), ranks_at(y).end());
-    std::vector<Share> shares, &mixed = coverage.mixed[y - canvas_.y0];
+    std::vector<kernels::Coverage::Share> shares;
     for (int x = canvas_.x0, end = 0; x < canvas_.x1; x = end) {  // Each stretch in which no rank changes.
       end = canvas_.x1;
       shares.clear();
@@ -93,15 +78,20 @@ kernels::ObjectCoverage IdPass::coverage() const {
         if (rank.empty()) continue;
         const Run& run = rank.front();
         end = std::min(end, run.x0 > x ? run.x0 : run.x1);
-        if (run.x0 <= x && run.id != 0 && run.coverage > negligible) shares.push_back({x, run.id, run.coverage});
+        if (run.x0 <= x && run.id != 0) add_share(shares, {run.id, run.coverage});
       }
-      std::fill_n(coverage.labels.at(x, y), end - x, std::bit_cast<float>(complete_pixel(shares, x)));
-      for (int pixel = x; shares.size() > 1 && pixel < end; ++pixel) {
-        for (const Share& share : shares) mixed.push_back({pixel, share.id, share.coverage});
-      }
+      coverage.set(x, end, y, shares);
     }
   });
   return coverage;
+}
+
+Box IdPass::bounds(const std::set<Id>& ids) const {
+  Box all;
+  for (const Id id : ids) {
+    if (const auto object = objects_.find(id); object != objects_.end()) all = unite(all, object->second.bounds);
+  }
+  return all;
 }
 
 }  // namespace limn

@@ -11,7 +11,7 @@
 
 namespace limn {
 namespace kernels {
-struct ObjectCoverage;
+class Coverage;
 }
 
 using kernels::Box;
@@ -54,7 +54,8 @@ class IdPass {
   /// The sum of each of those objects' coverage times its weight, over their bounds, in one pass however many they are.
   Plane weighted(const std::map<Id, float>& weights) const;
   /// What no object covers has ID 0.
-  kernels::ObjectCoverage coverage() const;
+  kernels::Coverage coverage() const;
+  Box bounds(const std::set<Id>& ids) const;
 
  private:
   Box canvas_;

@@ -8,7 +8,7 @@
 namespace limn {
 
 /// Passes that are found by their names.
-enum class Pass { objects, materials, depth, normals, albedo, motion };
+enum class Pass { objects, materials, depth, normals, albedo, motion, alpha };
 
 /// What one effect wants of a scene. It is known before any file is opened.
 struct Needs {

@@ -45,6 +45,7 @@ struct Scene {
   Shared<PackedSurface> packed{};
   Shared<kernels::Rgba> albedo{};  ///< In the beauty's working space.
   Shared<Motion> motion{};
+  Shared<Plane> alpha{};  ///< The beauty's, before any effect. Null if it is the same all over.
   Camera camera{};
 
   std::vector<Shared<IdPass>> ids{};

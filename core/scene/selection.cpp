@@ -102,6 +102,8 @@ Selection::Selection(const SelectionRequest& request, const Scene& scene, bool h
   std::vector<Matte> later_mattes;
   for (auto entry = request.entries.rbegin(); entry != request.entries.rend(); ++entry) {
     const Shape whole = shape_of(*entry, request.cryptomatte);
+    for (const Selector& selector : entry->invert ? std::vector<Selector>() : entry->exclude)
+      add(excluded_, scene_.picks.at({request.cryptomatte, selector.text}));
     Shape& left = shapes_.emplace_back(whole);
     left.overridden_by = whole.invert ? mattes_of(later_objects) : std::vector<Matte>();
     left.overridden_by.insert(left.overridden_by.end(), later_mattes.begin(), later_mattes.end());

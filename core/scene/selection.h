@@ -54,6 +54,8 @@ class Selection {
   Matte all() const;
   /// Any of the scene's masks, rounded as the selection is.
   Matte mask(const Source& source) const;
+  /// The objects that entries leave out by name. Another entry may still select them.
+  const Picked& excluded() const { return excluded_; }
   /// The masks among the entries.
   std::vector<Matte> masks() const;
 
@@ -81,6 +83,7 @@ class Selection {
   const Scene& scene_;
   bool hard_;
   std::vector<Shape> shapes_;
+  Picked excluded_;
   mutable Matte all_;
 };
 

@@ -31,7 +31,9 @@ class Wrapper {
     return copies;
   }
 
-  Depth operator()(const Depth& depth) const { return {(*this)(depth.z), depth.yardstick, (*this)(depth.uncertainty)}; }
+  Depth operator()(const Depth& depth) const {
+    return {(*this)(depth.z), depth.yardstick, (*this)(depth.uncertainty), (*this)(depth.speckled)};
+  }
   Normals operator()(const Normals& normals) const { return {(*this)(normals.xyz), normals.in_view_space}; }
   Motion operator()(const Motion& motion) const { return {(*this)(motion.to_previous), (*this)(motion.to_next)}; }
   PackedSurface operator()(const PackedSurface& packed) const {
@@ -85,6 +87,7 @@ Scene wrapped(const Scene& scene) {
   wrapper.widen(wide.normals);
   wrapper.widen(wide.packed);
   wrapper.widen(wide.albedo);
+  wrapper.widen(wide.alpha);
   wrapper.widen(wide.motion);
   wrapper.widen(wide.materials);
   for (auto& pass : wide.ids) wrapper.widen(pass);

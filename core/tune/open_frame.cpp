@@ -94,7 +94,7 @@ void OpenFrame::add_index(const IndexPass& index) {
 const Scene& OpenFrame::survey() {
   if (surveyed_) return *surveyed_;
   Needs needs;
-  needs.passes = {Pass::depth, Pass::normals, Pass::albedo};
+  needs.passes = {Pass::depth, Pass::normals, Pass::albedo, Pass::objects, Pass::alpha};
   plan(needs);
   const IndexPass* index = loader_.objects().want_index();
   const std::vector<Cryptomatte*> cryptomattes = loader_.objects().cryptomattes("");

@@ -4,10 +4,10 @@
 #include <bit>
 
 #include "core/run/display.h"
+#include "core/scene/reading.h"
 #include "kernels/color/color.h"
 #include "kernels/image/packing.h"
 #include "kernels/image/parallel.h"
-#include "kernels/lines/object_boundaries.h"
 
 namespace limn::tune {
 namespace {
@@ -74,7 +74,7 @@ Pixels depth_pixels(const Box& box, const Plane& depth) {
 }
 
 Pixels id_pixels(const Box& box, const IdPass& pass) {
-  const Plane labels = pass.coverage().labels;
+  const Plane labels = pass.coverage().labels().copy();
   return paint(box, [&](int x, int y) {
     const Id id = std::bit_cast<Id>(labels.view().value(x, y)), mixed = id * 2654435761U;
     const auto channel = [&](int shift) { return 0.25f + static_cast<float>(mixed >> shift & 255) / 340; };
@@ -144,6 +144,8 @@ std::vector<std::string> pass_names(OpenFrame& frame) {
   if (scene.normals) names.emplace_back("normal");
   if (scene.albedo) names.emplace_back("albedo");
   for (const IdLayer& layer : frame.id_layers()) names.push_back(layer.label);
+  if (scene.depth || scene.objects("") != nullptr)
+    names.insert(names.end(), reading_view_names.begin(), reading_view_names.end());
   return names;
 }
 
@@ -157,6 +159,10 @@ Pixels pass_pixels(OpenFrame& frame, const std::string& name, const OutputPlan& 
     });
   };
   if (name == "alpha") return channels(plate.color[3], plate.color[3], plate.color[3], 1, 0);
+  if (std::ranges::count(reading_view_names, name) > 0) {
+    const Plane view = reading_view(scene, name);
+    return channels(view, view, view, 1, 0);
+  }
   if (name == "depth" && scene.depth) return depth_pixels(plate.display, scene.depth->z);
   if (name == "normal" && scene.normals)
     return channels(scene.normals->xyz[0], scene.normals->xyz[1], scene.normals->xyz[2], 0.5f, 0.5f);

@@ -18,14 +18,14 @@ constexpr float trace = 0.004f;
 constexpr int widest_edge = 2;
 
 /// The mean colour of the closest pixels whose coverage is `wanted`.
-std::optional<Rgb> pure_color(const Rgba& color, const View& matte, int x, int y, float wanted) {
+std::optional<Rgb> pure_color(const Rgba& color, const CoverageAt& matte, int x, int y, float wanted) {
   for (int radius = 1; radius <= widest_edge; ++radius) {
-    const Box around = intersect(Box{x, y, x + 1, y + 1}.grown(radius), matte.limits);
+    const Box around = intersect(Box{x, y, x + 1, y + 1}.grown(radius), color[0].box());
     Rgb sum{};
     float count = 0;
     for (int v = around.y0; v < around.y1; ++v) {
       for (int u = around.x0; u < around.x1; ++u) {
-        if (std::abs(matte.value(u, v) - wanted) > trace) continue;
+        if (std::abs(matte(u, v) - wanted) > trace) continue;
         for (int c = 0; c < 3; ++c) sum[c] += *color[c].at(u, v);
         ++count;
       }
@@ -35,8 +35,10 @@ std::optional<Rgb> pure_color(const Rgba& color, const View& matte, int x, int y
   return std::nullopt;
 }
 
-std::optional<Rgb> own_color(const Rgba& color, const View& matte, int x, int y) {
-  const float share = *matte.at(x, y);
+}  // namespace
+
+std::optional<Rgb> own_color(const Rgba& color, const CoverageAt& matte, int x, int y) {
+  const float share = matte(x, y);
   if (share <= trace || share >= 1 - trace) return std::nullopt;
   const std::optional<Rgb> object = pure_color(color, matte, x, y, 1);
   const std::optional<Rgb> behind = object ? std::nullopt : pure_color(color, matte, x, y, 0);
@@ -50,17 +52,15 @@ std::optional<Rgb> own_color(const Rgba& color, const View& matte, int x, int y)
   return own;
 }
 
-}  // namespace
-
 std::vector<OwnColor> unmix(const Rgba& color, const Plane& matte) {
   const Box& box = matte.box();
   assert(intersect(box, color[0].box()) == box);
+  const CoverageAt coverage = [view = matte.view(color[0].box())](int x, int y) { return view.value(x, y); };
   return collect_rows<OwnColor>(box, [&](int y, auto& found) {
     Plane partial = Plane::scratch(box.width());
     hold_out(matte.row(y), matte.row(y), partial.row(0), box.width());
     for_each_nonzero(partial.row(0), box.width(), [&](int i) {
-      if (const auto own = own_color(color, matte.view(color[0].box()), box.x0 + i, y))
-        found.push_back({box.x0 + i, y, *own});
+      if (const auto own = own_color(color, coverage, box.x0 + i, y)) found.push_back({box.x0 + i, y, *own});
     });
   });
 }

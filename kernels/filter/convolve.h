@@ -12,6 +12,9 @@ using SevenTapWeights = std::array<float, 4>;
 inline constexpr SevenTapWeights soft_weights{0.40f, 0.15f, 0.10f, 0.05f};
 inline constexpr SevenTapWeights glow_weights{0.30f, 0.20f, 0.10f, 0.05f};
 
+/// The mildest smoothing, which leaves apart two peaks that lie three pixels from each other.
+inline const Taps tent_taps{{-1, 0.25f}, {0, 0.5f}, {1, 0.25f}};
+
 /// The shaders' seven bilinear samples, `step` pixels apart, as whole-pixel taps.
 Taps seven_taps(const SevenTapWeights& weights, double step, float gain = 1);
 /// A Gaussian sampled at pixel centres, cut at four sigma, that sums to 1.

@@ -1,228 +1,203 @@
+// Lines are found in five stages, which docs/lines.md shows in pictures:
+//   1. Detection and linking give traces: borders.cpp, steps.cpp and turns.cpp.
+//   2. Evidence becomes strength: hysteresis.cpp, then tensor_voting.cpp. Borders are exact, and skip this stage.
+//   3. Traces are fitted with arcs: arc_fitting.cpp.
+//   4. What several detectors found is kept once, and ends are joined: line_set.cpp and line_ends.cpp.
+//   5. Each point learns which of its sides is in front: sides.cpp.
+// Softness and visibility are not decided here. They are copied from the frame's reading.
 #include "kernels/lines/find_strokes.h"
 
-#include <bit>
-#include <utility>
-
 #include "kernels/image/parallel.h"
-#include "kernels/lines/blur_map.h"
-#include "kernels/lines/drawing.h"
-#include "kernels/lines/reduced_passes.h"
+#include "kernels/lines/arc_fitting.h"
+#include "kernels/lines/borders.h"
+#include "kernels/lines/crowding.h"
+#include "kernels/lines/hysteresis.h"
+#include "kernels/lines/line_set.h"
 #include "kernels/lines/sides.h"
-#include "kernels/lines/trace_objects.h"
-#include "kernels/lines/trace_steps.h"
-#include "kernels/lines/trace_turns.h"
-#include "kernels/lines/weigh.h"
+#include "kernels/lines/steps.h"
+#include "kernels/lines/tensor_voting.h"
+#include "kernels/lines/turns.h"
+#include "kernels/reading/softness.h"
 
 namespace limn::kernels {
-namespace tracing {
 namespace {
 
-/// Blurred lines are traced on pixels this many times as wide.
-constexpr std::array blur_scales{2, 4};
-
-/// How much a line counts that was traced in depth, or in indices, at that scale. These are single samples, which any
-/// blur speckles. The ranges overlap, so that no line dips between two scales.
-float sampled_fitness(int scale, float share, float softness) {
-  constexpr Ramp speckled{0.2, 0.8}, blurred{0.1, 0.6}, too_soft_for_half{1.3, 2}, soft_enough_for_quarter{0.8, 1.5};
-  if (scale == 1) return 1 - speckled(share);
-  return blurred(share) *
-         (scale == blur_scales[0] ? 1 - too_soft_for_half(softness) : soft_enough_for_quarter(softness));
-}
-
-/// The same for normals, which are averages, and good until the blur outgrows the scale.
-float averaged_fitness(int scale, float /*share*/, float softness) {
-  constexpr Ramp outgrown{1, 1.6}, suited{0.25, 0.5};  // Softness over scale.
-  const float relative = softness / static_cast<float>(scale);
-  return (scale == 1 ? 1 : suited(relative)) * (scale == blur_scales.back() ? 1 : 1 - outgrown(relative));
-}
-
-/// How to turn what a detector traced into strengths.
-struct Method {
-  LineKind kind;
-  void (*weigh)(Trace&);
-  float (*fitness)(int scale, float share, float softness);
-};
-constexpr Method depth_steps{LineKind::depth, weigh_with_carry, sampled_fitness};
-constexpr Method creases{LineKind::creases, weigh_with_carry, averaged_fitness};
-constexpr Method folds{LineKind::folds, weigh_fold, sampled_fitness};
-
 Box frame_of(const LineEvidence& evidence) {
-  if (!evidence.objects.empty()) return evidence.objects[0]->labels.box();
-  if (evidence.materials != nullptr) return evidence.materials->labels.box();
+  if (!evidence.frame.empty()) return evidence.frame;
   if (evidence.depth != nullptr) return evidence.depth->z.box();
   if (evidence.normals != nullptr) return (*evidence.normals)[0].box();
-  return evidence.silhouette ? evidence.silhouette->limits : Box{};
+  if (evidence.albedo != nullptr) return (*evidence.albedo)[0].box();
+  Box frame;
+  for (const auto* strata : {&evidence.objects, &evidence.materials, &evidence.silhouette, &evidence.masks}) {
+    for (const Stratum& stratum : *strata) frame = unite(frame, stratum.shapes->box());
+  }
+  return frame;
 }
 
-/// Draws the kinds one after another, the most exact first.
+int height_of(const LineEvidence& evidence, const Box& frame) {
+  return evidence.frame_height > 0 ? evidence.frame_height : frame.height();
+}
+
+/// One detector's share of the work. Detectors run side by side, and their lines are then added in order.
+struct Detector {
+  LineKind kind;
+  std::function<Traces()> trace;
+  bool finds_borders = false;
+  int scale = 1;  ///< How many of the frame's pixels each of its own is wide.
+  Traces found{};
+};
+
 class Finder {
  public:
   Finder(const LineEvidence& evidence, const LineSettings& settings, const Box& frame)
-      : evidence_(evidence),
-        settings_(settings),
-        frame_(frame),
-        relief_(evidence.depth != nullptr ? std::optional(Relief(*evidence.depth, evidence.camera)) : std::nullopt),
-        first_borders_(evidence.objects.empty() ? Traces() : trace_boundaries(*evidence.objects[0])),
-        blur_(frame, relief_ ? &*relief_ : nullptr, first_borders_),
-        drawing_(frame) {}
+      : evidence_(evidence), settings_(settings), frame_(frame) {
+    for (const Stratum& stratum : evidence.objects) merged_objects_.push_back(merged(stratum, evidence.details));
+    add_borders(LineKind::silhouette, evidence.silhouette);
+    for (const Stratum& stratum : merged_objects_) add({LineKind::objects, [&] { return borders(stratum); }, true});
+    add_borders(LineKind::objects, evidence.masks);
+    add_borders(LineKind::materials, evidence.materials);
+    if (evidence.depth != nullptr && (wants(LineKind::depth) || wants(LineKind::folds)))
+      relief_.emplace(*evidence.depth, evidence.camera);
+    if (relief_) add({LineKind::depth, [this] { return steps(); }});
+    if (evidence.normals != nullptr) add_creases();
+    if (relief_) add({LineKind::folds, [this] { return folds(); }});
+    if (evidence.albedo != nullptr) add({LineKind::albedo, [this] { return painted_borders(); }});
+  }
 
-  std::vector<Drawing::Line> lines() && {
-    const LineKinds kinds = settings_.kinds;
-    if (kinds.has(LineKind::silhouette) && evidence_.silhouette) add_silhouette(*evidence_.silhouette);
-    for (const ObjectCoverage* objects : evidence_.objects) {
-      if (kinds.has(LineKind::objects)) add_labels(*objects, LineKind::objects);
+  std::vector<LineSet::Line> lines() && {
+    parallel_ranges(0, static_cast<int>(detectors_.size()), 1, [&](int first, int last) {
+      for (int i = first; i < last; ++i) run(detectors_[i]);
+    });
+    LineSet lines(frame_);
+    for (Detector& detector : detectors_) {
+      if (detector.finds_borders) {
+        lines.add_borders(std::move(detector.found), detector.kind);
+      } else {
+        lines.add_measured(std::move(detector.found), detector.kind, detector.scale);
+      }
     }
-    if (kinds.has(LineKind::materials) && evidence_.materials != nullptr)
-      add_labels(*evidence_.materials, LineKind::materials);
-    if (kinds.has(LineKind::depth) && relief_) add_steps(*relief_);
-    if (kinds.has(LineKind::creases) && evidence_.normals != nullptr) add_creases(*evidence_.normals);
-    if (kinds.has(LineKind::folds) && relief_) add_folds(*relief_);
-    return std::move(drawing_).finish();
+    return std::move(lines).finish();
   }
 
  private:
-  void add_silhouette(View matte) {
-    constexpr int margin = 3;  // Room for the line around the matte's box.
-    matte.limits = intersect(matte.box.grown(margin), frame_);
-    if (!matte.limits.empty()) add_labels(coverage_of(matte), LineKind::silhouette);
+  bool wants(LineKind kind) const { return settings_.kinds.has(kind); }
+
+  void add(Detector detector) {
+    if (wants(detector.kind)) detectors_.push_back(std::move(detector));
   }
 
-  void add_labels(const ObjectCoverage& labels, LineKind kind) {
-    Traces borders;
-    if (!blur_.is_sharp() && !labels.is_anti_aliased()) {
-      borders = trace_boundaries(without_speckle(labels, blur_));
-    } else if (!evidence_.objects.empty() && &labels == evidence_.objects[0]) {
-      borders = std::exchange(first_borders_, {});
-    } else {
-      borders = trace_boundaries(labels);
-    }
-    Traces wires = trace_wires(labels);
-    for (Trace& wire : wires) apply_blur(wire, sampled_fitness, 1);
-    for (Trace& border : borders) calm_scrap(border);
-    drawing_.add_borders(with_wires(std::move(borders), std::move(wires), labels.labels.box()), kind);
-  }
-
-  void add_steps(const Relief& relief) {
-    const auto step = static_cast<float>(settings_.depth_step);
-    add_measured(trace_steps(relief, {step}, evidence_.normals, &blur_), depth_steps, 1, 1);
-    for (const int scale : blur_scales) {
-      if (blur_.is_sharp()) break;
-      const Depth small = reduced(relief.depth(), scale);
-      add_measured(trace_steps(Relief(small, {}), {step, 1}, nullptr, nullptr), depth_steps, scale, scale);
+  void add_borders(LineKind kind, const std::vector<Stratum>& strata) {
+    for (const Stratum& stratum : strata) {
+      const auto trace = [&] {
+        Traces traces = borders(merged(stratum, evidence_.details));
+        for_each_trace(traces, [](Trace& border) {  // These IDs are not those of objects.
+          for (TracePoint& point : border.points) point.front_id = point.behind_id = 0;
+        });
+        return traces;
+      };
+      add({kind, trace, true});
     }
   }
 
-  void add_creases(const Vectors& normals) {
+  void add_creases() {
     constexpr double spans_in_height = 180;  // A rounded edge takes more pixels in a larger frame.
-    constexpr double widest_span = 4.5;      // Over more, a turn has no one peak, and is traced on wider pixels.
-    constexpr double soft_span = 2;          // Wider pixels make any curve look like a turn.
-    const double span = (evidence_.frame_height > 0 ? evidence_.frame_height : frame_.height()) / spans_in_height;
-    const auto rounded_scale = span > widest_span ? static_cast<int>(std::lround(span / sharpest_span)) : 1;
-    const Turn sharp{settings_.crease_angle, rounded_scale > 1 ? sharpest_span : span, drawing_.empty()};
-    add_measured(trace_turns(normals, sharp), creases, 1, 1);
-    if (rounded_scale > 1) {
-      const Turn rounded{sharp.degrees, span / rounded_scale, false};
-      add_measured(trace_turns(reduced(normals, rounded_scale), rounded), creases, rounded_scale, 1);
-    }
-    for (const int scale : blur_scales) {
-      if (blur_.is_sharp()) break;
-      const Turn soft{sharp.degrees, soft_span, sharp.at_background};
-      add_measured(trace_turns(reduced(normals, scale), soft), creases, scale, scale);
-    }
+    const double span = height_of(evidence_, frame_) / spans_in_height;
+    // Over a wide span a turn has no one peak, so it is traced on wider pixels too.
+    const int scale = std::max(static_cast<int>(std::lround(span / sharpest_span)), 1);
+    const Turn sharp{settings_.crease_angle, scale > 1 ? sharpest_span : span, detectors_.empty()};
+    const Turn rounded{sharp.degrees, span / scale};
+    add({LineKind::creases, [=, this] { return trace_turns(*evidence_.normals, sharp); }});
+    if (scale > 1)
+      add({LineKind::creases, [=, this] { return trace_turns(*evidence_.normals, rounded, scale); }, false, scale});
   }
 
-  void add_folds(const Relief& relief) {
+  Traces borders(const Stratum& stratum) const {
+    Traces traces = trace_shapes(stratum);
+    order_sides(traces, stratum.shapes.get(), evidence_.depth, frame_);
+    return traces;
+  }
+
+  Traces steps() const { return trace_steps(*relief_, static_cast<float>(settings_.depth_step)); }
+
+  Traces folds() const {
     // A lesser step is a pair of folds. This is a little over the usual depth step, so that no line falls between.
     constexpr float least_step = 0.0075f;
-    Traces traces = trace_turns(shape_normals(relief, least_step), {settings_.crease_angle}, &blur_);
-    for (Trace& trace : traces) {
+    Traces traces = trace_turns(shape_normals(*relief_, least_step), {settings_.crease_angle});
+    const float chord = chord_of(settings_.crease_angle);
+    for_each_trace(traces, [&](Trace& trace) {
       for (TracePoint& point : trace.points) {
         point.at = point.at + Point{0.5, 0.5};
-        point.evidence -= relief.slope_noise(pixel_at(point.at, frame_)) / chord_of(settings_.crease_angle);
+        point.evidence -= relief_->slope_noise(pixel_at(point.at, frame_)) / chord;
       }
-    }
-    add_measured(std::move(traces), folds, 1, 1);
-  }
-
-  /// The traces are from pixels `scale` times as wide, and are meant for the blur that suits `blur_scale`.
-  void add_measured(Traces traces, const Method& method, int scale, int blur_scale) {
-    for_each_trace(traces, [&](Trace& trace) {
-      method.weigh(trace);
-      enlarge(trace, scale, frame_);
-      apply_blur(trace, method.fitness, blur_scale);
     });
-    drawing_.add_measured(std::move(traces), method.kind, scale);
+    return traces;
   }
 
-  void apply_blur(Trace& trace, decltype(Method::fitness) fitness, int scale) const {
-    constexpr float grain = 0.4f;  // Pixels by which the samples of a blur move a line.
-    if (blur_.is_sharp()) return;
-    for (TracePoint& point : trace.points) {
-      const float share = blur_.share(point.at);
-      point.softness = blur_.softness(point.at);
-      point.strength *= fitness(scale, share, point.softness);
-      point.doubt = {point.doubt.x + share * grain, point.doubt.y + share * grain};
-    }
+  Traces painted_borders() const {
+    constexpr float least_contrast = 0.15f;  // About 22 of 255 levels in every channel.
+    return trace_color_edges(*evidence_.albedo, least_contrast);
   }
 
-  /// Where several objects blur together, grain leaves scraps of border that are too short or mixed to measure.
-  void calm_scrap(Trace& border) const {
-    constexpr Ramp outgrows_grain{3, 10};  // Its length, in sigmas.
-    constexpr Ramp clear_cut{0.7, 0.95};   // Its evidence.
-    if (blur_.is_sharp()) return;
-    const double extent = border.extent();
-    for (TracePoint& point : border.points) {
-      const float around = blur_.softness(point.at);
-      const float trust = around > 0 ? outgrows_grain(extent / around) : 1;
-      point.softness = std::max(point.softness, around * (1 - trust * clear_cut(point.evidence)));
-      if (border.closed) point.strength *= trust;
+  void run(Detector& detector) const {
+    Traces& traces = detector.found = detector.trace();
+    if (!detector.finds_borders) {
+      for_each_trace(traces, [&](Trace& trace) {
+        (detector.kind == LineKind::folds ? apply_threshold : apply_hysteresis)(trace);
+        for (TracePoint& point : trace.points) apply_reading(point, detector);
+      });
+      for (const Detail& detail : evidence_.details) fade_finer_than(detail, traces, frame_);
+      fade_unsupported(traces, detector.scale, frame_);
+      std::erase_if(traces, [](const Trace& trace) {
+        return std::ranges::max(trace.points, {}, &TracePoint::strength).strength <= least_strength;
+      });
     }
+    for_each_trace(traces, fit_arcs);
+    if (!detector.finds_borders) order_sides(traces, nullptr, evidence_.depth, frame_);
+  }
+
+  /// Any blur speckles depth. Normals and albedo are averages, and hold until it outgrows the span that they are
+  /// measured over.
+  void apply_reading(TracePoint& point, const Detector& detector) const {
+    const bool is_averaged = detector.kind == LineKind::creases || detector.kind == LineKind::albedo;
+    point.softness = evidence_.reading.softness->at(point.at);
+    point.visibility = visibility_at(*evidence_.reading.visibility, point.at);
+    point.strength *= 1 - speckled_by_blur(point.softness / (is_averaged ? sharpest_span * detector.scale : 1));
+    if (!evidence_.details.empty() && is_merged_away(pixel_at(point.at, frame_))) point.strength = 0;
+  }
+
+  /// Whether the pixel is on the edge of a strand that is no longer there.
+  bool is_merged_away(Pixel pixel) const {
+    for (std::size_t i = 0; i < merged_objects_.size(); ++i) {
+      const Coverage &before = *evidence_.objects[i].shapes, &after = *merged_objects_[i].shapes;
+      if (after.mixture(pixel).empty() && before.of(after.label(pixel), pixel) < solid_coverage) return true;
+    }
+    return false;
   }
 
   const LineEvidence& evidence_;
   const LineSettings& settings_;
   Box frame_;
+  std::vector<Stratum> merged_objects_;
   std::optional<Relief> relief_;
-  Traces first_borders_;  ///< Of the first ID pass, which the blur is judged by.
-  BlurMap blur_;
-  Drawing drawing_;
+  std::vector<Detector> detectors_;
 };
 
-Stroke stroke_of(Drawing::Line& line, const LineEvidence& evidence, const Box& frame) {
-  Trace& trace = line.trace;
-  if (!line.is_border) find_sides(trace, frame);
-  order_sides(trace, evidence, frame);
-  return {line.kind, {trace.points.begin(), trace.points.end()}, trace.closed, line.is_free[0], line.is_free[1]};
-}
-
 }  // namespace
-}  // namespace tracing
-
-ObjectCoverage coverage_of(const View& mask) {
-  const Box& canvas = mask.limits;
-  ObjectCoverage coverage{Plane(canvas, mask), decltype(coverage.mixed)(canvas.height())};
-  for_each_row(canvas, [&](int y) {
-    auto& mixed = coverage.mixed[y - canvas.y0];
-    float* row = coverage.labels.row(y);
-    for (int i = 0; i < canvas.width(); ++i) {
-      if (row[i] > 0 && row[i] < 1)
-        mixed.insert(mixed.end(), {{canvas.x0 + i, 1, row[i]}, {canvas.x0 + i, 0, 1 - row[i]}});
-      row[i] = std::bit_cast<float>(row[i] >= 0.5f ? 1U : 0U);
-    }
-  });
-  return coverage;
-}
 
 std::vector<Stroke> find_strokes(const LineEvidence& evidence, const LineSettings& settings) {
-  const Box frame = tracing::frame_of(evidence);
+  const Box frame = frame_of(evidence);
   if (frame.empty()) return {};
-  assert(evidence.depth == nullptr || evidence.depth->z.box() == frame);
-  assert(evidence.normals == nullptr || (*evidence.normals)[0].box() == frame);
-  std::vector<tracing::Drawing::Line> lines = tracing::Finder(evidence, settings, frame).lines();
+  std::vector<LineSet::Line> lines = Finder(evidence, settings, frame).lines();
   std::vector<Stroke> strokes(lines.size());
-  parallel_ranges(0, static_cast<int>(lines.size()), 4, [&](int first, int last) {
-    for (int i = first; i < last; ++i) strokes[i] = tracing::stroke_of(lines[i], evidence, frame);
+  parallel_ranges(0, static_cast<int>(lines.size()), 64, [&](int first, int last) {
+    for (int i = first; i < last; ++i) {
+      const auto& [kind, trace, is_border, scale, is_free] = lines[i];
+      strokes[i] = {kind, {trace.points.begin(), trace.points.end()}, trace.closed, is_free[0], is_free[1]};
+      lines[i].trace = {};
+    }
   });
+  constexpr double neighbourhoods_in_height = 60;
+  if (settings.measures_room) measure_room(strokes, frame, height_of(evidence, frame) / neighbourhoods_in_height);
   return strokes;
 }
 

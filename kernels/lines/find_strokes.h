@@ -3,9 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "kernels/lines/object_boundaries.h"
 #include "kernels/lines/stroke.h"
-#include "kernels/surface/depth.h"
+#include "kernels/reading/reading.h"
 
 namespace limn::kernels {
 
@@ -19,33 +18,33 @@ struct LineCamera {
   double pixel_aspect = 1;  ///< A pixel's width over its height.
 };
 
-/// The passes of one frame. Each is optional, and all but the silhouette cover the same box. Give all that there are,
-/// whichever kinds are wanted: one pass places and softens the lines that another finds.
+/// The passes of one frame, and what was read in them. Each is optional, and all but the shapes cover the same box.
 struct LineEvidence {
-  std::vector<const ObjectCoverage*> objects{};  ///< An ID pass, and masks; the first is trusted most.
-  const ObjectCoverage* materials = nullptr;
-  /// The selection's matte, with the frame as its limits.
-  std::optional<View> silhouette{};
+  std::vector<Stratum> objects{}, materials{}, silhouette{};
+  std::vector<Stratum> masks{};  ///< Their borders count as those of objects.
   const Depth* depth = nullptr;
   const Vectors* normals = nullptr;  ///< In any one space.
+  const Vectors* albedo = nullptr;   ///< As it is displayed, so that like distances look alike.
+  Reading reading{};                 ///< The frame's, for the lines of those three.
+  std::vector<Detail> details{};
   LineCamera camera{};
+  Box frame{};  ///< Default: the passes' box.
   /// Of the display window, in the passes' pixels: a crease takes more pixels in a larger frame. Default: the passes'.
   int frame_height = 0;
 };
 
 struct LineSettings {
   LineKinds kinds{LineKind::objects, LineKind::depth, LineKind::creases};  ///< One without its pass finds nothing.
-  double crease_angle = 40;   ///< Degrees that normals must turn for a crease, or the shape for a fold.
-  double depth_step = 0.005;  ///< The smallest step that is a line, as a share of Depth::scale_at.
+  double crease_angle = 40;    ///< Degrees that normals must turn for a crease, or the shape for a fold.
+  double depth_step = 0.005;   ///< The smallest step that is a line, as a share of Depth::scale_at.
+  bool measures_room = false;  ///< Whether to give each point its room.
 
   bool operator==(const LineSettings&) const = default;
 };
 
 /// Each line of the frame once, in an order that depends only on the evidence. Where several kinds find one line, the
-/// stroke is of the first of silhouette, objects, materials, depth, creases and folds, and its points name the rest.
+/// stroke is of the first of silhouette, objects, materials, depth, creases, folds and albedo, and its points name the
+/// rest.
 std::vector<Stroke> find_strokes(const LineEvidence& evidence, const LineSettings& settings);
-
-/// A mask as an ID pass of two objects, 1 and 0, over the view's limits.
-ObjectCoverage coverage_of(const View& mask);
 
 }  // namespace limn::kernels

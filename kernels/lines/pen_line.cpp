@@ -19,7 +19,7 @@ double departure(const PenPoint& point, const PenPoint& from, const PenPoint& to
     return std::abs(first + (last - first) * along - value);
   };
   const double off_x = u - along * dx, off_y = v - along * dy;
-  double color = 0;
+  double color = off(point.opacity, from.opacity, to.opacity);
   for (int c = 0; c < 3; ++c) color = std::max(color, off(point.color[c], from.color[c], to.color[c]));
   return std::sqrt(off_x * off_x + off_y * off_y) + off(point.radius, from.radius, to.radius) +
          off(point.softness, from.softness, to.softness) + pixels_per_color * color -

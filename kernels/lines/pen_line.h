@@ -14,12 +14,12 @@ struct PenPoint {
   float radius = 0;
   float softness = 0;  ///< The sigma of a blur across the line.
   std::array<float, 3> color{};
+  float opacity = 1;
 };
 
 /// A stroke as it is to be drawn: at least two points, with round ends and joints. A loop repeats its first point.
 struct PenLine {
   std::vector<PenPoint> points;
-  float opacity = 1;
 };
 
 /// Some of the points, with the first and the last, such that the line's edges move by about `tolerance` pixels at

@@ -2,7 +2,7 @@
 
 #include "kernels/lines/trace.h"
 
-namespace limn::kernels::tracing {
+namespace limn::kernels {
 
 /// Finds the points near a place, at a cost that does not depend on how many others there are. They are numbered from
 /// 0 as they are added.
@@ -33,6 +33,13 @@ class PointGrid {
     }
   }
 
+  /// The number of the closest point within the radius, or none.
+  int nearest(Point at, double radius) const {
+    std::pair<float, int> best{INFINITY, none};
+    for_each_within(radius, at, [&](int number, float squared) { best = std::min(best, {squared, number}); });
+    return best.second;
+  }
+
   static constexpr int none = -1;
 
  private:
@@ -51,4 +58,4 @@ class PointGrid {
   std::vector<Entry> entries_;
 };
 
-}  // namespace limn::kernels::tracing
+}  // namespace limn::kernels

@@ -16,13 +16,13 @@ void negate_row(const float* in, float* out, int count) {
       out, count, [](auto /*d*/, auto z) { return hn::Neg(z); }, in);
 }
 
-void least_rise_row(const tracing::Relief& relief, int y, float share, float doubts, float* out) {
+void least_rise_row(const Relief& relief, int y, float share, bool with_uncertainty, float* out) {
   const Box& box = relief.box();
   const Depth& depth = relief.depth();
-  const bool inverse = relief.is_inverse(), certain = depth.uncertainty.empty();
+  const bool inverse = relief.is_inverse(), certain = !with_uncertainty || depth.uncertainty.empty();
   const float *heights = relief.at(box.x0, y), *uncertainty = certain ? heights : depth.uncertainty.at(box.x0, y);
   const auto least = [&](auto d, auto height, auto unsure) {
-    const auto noise = certain ? hn::Zero(d) : unsure * hn::Set(d, doubts);
+    const auto noise = certain ? hn::Zero(d) : unsure * hn::Set(d, uncertainties_in_a_step);
     if (inverse) return hn::Max(height * hn::Set(d, share), noise * height * height);
     return hn::Max(hn::Set(d, depth.yardstick * share), noise);
   };
@@ -38,7 +38,7 @@ HWY_INLINE auto rise_without_step(auto d, const float* at, std::ptrdiff_t next, 
   return hn::IfThenElse(hn::Abs(rise - median) > limit, median, rise);
 }
 
-void shape_normal_row(const tracing::Relief& relief, int y, const float* limits, const VectorRow& out, int count) {
+void shape_normal_row(const Relief& relief, int y, const float* limits, const VectorRow& out, int count) {
   constexpr float steepest = 1e6f;  // Keeps squares finite beside the background.
   const LineCamera& camera = relief.camera();
   const Point centre = camera.principal_point.value_or(Point{});
@@ -83,7 +83,6 @@ HWY_EXPORT(negate_row);
 HWY_EXPORT(least_rise_row);
 HWY_EXPORT(shape_normal_row);
 
-namespace tracing {
 namespace {
 
 LineCamera completed(LineCamera camera, const Depth& depth) {
@@ -128,8 +127,8 @@ float Relief::slope_noise(Pixel pixel) const {
   return depth_.uncertainty_at(pixel.x, pixel.y) / (depth_.scale_at(*depth_.z.at(pixel.x, pixel.y)) * pixel_share());
 }
 
-void Relief::least_rises(int y, float share, float doubts, float* out) const {
-  HWY_DYNAMIC_DISPATCH(least_rise_row)(*this, box().clamp_y(y), share, doubts, out);
+void Relief::least_rises(int y, float share, bool with_uncertainty, float* out) const {
+  HWY_DYNAMIC_DISPATCH(least_rise_row)(*this, box().clamp_y(y), share, with_uncertainty, out);
 }
 
 Vectors shape_normals(const Relief& relief, float step) {
@@ -140,7 +139,7 @@ Vectors shape_normals(const Relief& relief, float step) {
   for_each_band(box, [&](int y0, int y1) {
     Plane limits = Plane::scratch(pixels.width());
     for (int y = y0; y < y1; ++y) {
-      relief.least_rises(y, step, 0, limits.row(0));
+      relief.least_rises(y, step, false, limits.row(0));
       HWY_DYNAMIC_DISPATCH(shape_normal_row)
       (relief, y, limits.row(0), VectorRow{normals[0].row(y), normals[1].row(y), normals[2].row(y)}, box.width());
     }
@@ -148,6 +147,5 @@ Vectors shape_normals(const Relief& relief, float step) {
   return normals;
 }
 
-}  // namespace tracing
 }  // namespace limn::kernels
 #endif

@@ -2,7 +2,7 @@
 
 #include "kernels/lines/find_strokes.h"
 
-namespace limn::kernels::tracing {
+namespace limn::kernels {
 
 /// A depth pass as heights towards the eye, in which every plane has one slope, however it is seen: 1 / z if z counts
 /// from the eye, and else -z.
@@ -27,8 +27,8 @@ class Relief {
   /// How much the uncertainty there may tilt a pixel, as a slope.
   float slope_noise(Pixel pixel) const;
 
-  /// For each pixel of row y, the larger of two rises: `share` of Depth::scale_at, and `doubts` times the uncertainty.
-  void least_rises(int y, float share, float doubts, float* out) const;
+  /// Depth::least_step for each pixel of row y, as a rise. Without `with_uncertainty`, the share alone counts.
+  void least_rises(int y, float share, bool with_uncertainty, float* out) const;
 
  private:
   const Depth& depth_;
@@ -40,4 +40,4 @@ class Relief {
 /// of it and below. Steps of over `step`, as a share of Depth::scale_at, are closed up.
 Vectors shape_normals(const Relief& relief, float step);
 
-}  // namespace limn::kernels::tracing
+}  // namespace limn::kernels

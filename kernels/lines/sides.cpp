@@ -1,69 +1,113 @@
+// Border ownership. Depth has one sample a pixel, which often misses a thin object, so no one point can say which side
+// is in front. Each point votes by the step between the two surfaces, carried on to the line, and the votes are
+// averaged along it. Where two objects touch, or the votes are split, the one that is in front along most of their
+// borders wins.
 #include "kernels/lines/sides.h"
 
-namespace limn::kernels::tracing {
+#include <map>
+
+#include "kernels/reading/anchor.h"
+
+namespace limn::kernels {
 namespace {
 
-/// A pixel that is surely on one side of point i: rounding moves it less than this.
-constexpr double beside = 0.8;
-/// A depth sample may fall on the other side of a border than most of its pixel does, but not this far from it.
-constexpr double well_beside = 1.5;
+/// A depth sample may fall on the other side of a line than most of its pixel does, but not this far from it.
+constexpr double clear_of_line = 1.5;
 
-std::array<Pixel, 2> pixels_beside(const Trace& trace, int i, double distance, const Box& frame) {
-  const Point offset = across(trace.direction(i)) * (distance + 1.5 * trace[i].softness);
+/// The pixels on the two sides of point i, clear of its blur too.
+std::array<Pixel, 2> pixels_beside(const Trace& trace, int i, const Box& frame) {
+  const Point offset = across(trace.direction(i)) * (clear_of_line * (1 + trace[i].softness));
   return {pixel_at(trace[i].at + offset, frame), pixel_at(trace[i].at - offset, frame)};
 }
 
-void set_sides(Trace& trace, int i, const Box& frame) {
-  const auto [front, behind] = pixels_beside(trace, i, beside, frame);
-  trace.points[i].front = front;
-  trace.points[i].behind = behind;
+/// Carries an object's surface on to the line. On a floor, whole pixels' depths would rise and fall along a seam.
+float depth_at_line(Point at, const Anchor& anchor, const Coverage& shapes, std::uint32_t id, const Depth& depth) {
+  if (anchor.z >= background_depth || depth.is_speckled(anchor.x, anchor.y)) return anchor.z;
+  const auto slope_from = [&](int dx, int dy) {
+    const Pixel inner{anchor.x + dx, anchor.y + dy};
+    return shapes.of(id, inner) >= solid_coverage ? anchor.z - depth.z.view().value(inner.x, inner.y) : 0;
+  };
+  const Point way = at - centre_of({anchor.x, anchor.y});
+  const double change =
+      std::abs(way.x) * slope_from(way.x > 0 ? -1 : 1, 0) + std::abs(way.y) * slope_from(0, way.y > 0 ? -1 : 1);
+  const float most = clear_lead * depth.least_step(anchor.z, anchor.x, anchor.y);  // More is an edge, and no slope.
+  return anchor.z + std::clamp(static_cast<float>(change), -most, most);
 }
 
-float nearest_around(const Plane& z, Pixel pixel) {
-  float nearest = background_depth;
-  for (int k = 0; k < 9; ++k) nearest = std::min(nearest, z.view().value(pixel.x + k % 3 - 1, pixel.y + k / 3 - 1));
-  return nearest;
-}
-
-/// For each point, 1 if `front` is the nearer side, -1 if `behind` is, and else 0. Sets the depths.
-std::vector<float> votes_by_depth(Trace& trace, const Plane& z) {
-  std::vector<float> votes(trace.size());
-  const auto depth = [&](Pixel pixel) { return *z.at(pixel.x, pixel.y); };
+/// Sets each point's depth, and its lead to a vote: above 0 if `front` is the nearer side.
+void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const Box& frame) {
+  constexpr int voters = 3;  // On each side. The last pixel of a curved surface has an erratic depth.
   for (int i = 0; i < trace.size(); ++i) {
     TracePoint& point = trace.points[i];
-    const auto [front, behind] = pixels_beside(trace, i, well_beside, z.box());
-    const float ahead = depth(front), astern = depth(behind);
-    votes[i] = static_cast<float>((ahead < astern ? 1 : 0) - (astern < ahead ? 1 : 0));
-    point.depth = std::min({ahead, astern, depth(point.front), depth(point.behind)});
-    if (point.half_thickness > 0 || point.softness > 0)
-      point.depth = std::min(point.depth, nearest_around(z, point.front));
+    const bool is_soft = point.softness > 0 && point.half_thickness == 0;
+    const std::array sides = is_soft ? pixels_beside(trace, i, frame) : std::array{point.front, point.behind};
+    const auto surface = [&](Pixel pixel, std::uint32_t id) {
+      if (shapes == nullptr) return *depth.z.at(pixel.x, pixel.y);
+      const Anchor anchor = anchor_of(*shapes, id, depth, pixel, id != 0 ? point.visibility : 1);
+      return is_soft ? anchor.z : depth_at_line(point.at, anchor, *shapes, id, depth);
+    };
+    const float ahead = surface(sides[0], point.front_id);
+    const float astern =
+        point.half_thickness > 0 && point.behind_id == 0 ? background_depth : surface(sides[1], point.behind_id);
+    point.depth = std::min(ahead, astern);
+    const float step = depth.least_step_in_vote(point.depth, sides[0].x, sides[0].y);
+    point.lead = step > 0 ? std::clamp((astern - ahead) / step, -clear_lead, clear_lead) : 0;
   }
-  return votes;
+  const std::vector<float> leads = trace.averages(trace.values(&TracePoint::lead), voters);
+  for (int i = 0; i < trace.size(); ++i) trace.points[i].lead = leads[i];
 }
+
+/// For each two objects, from -1 to 1: how far the first is the one in front where either clearly is.
+class Precedence {
+ public:
+  explicit Precedence(const Traces& traces) {
+    for (const Trace& trace : traces) {
+      for (int i = 0; i < trace.size(); i += 4) {
+        const TracePoint& point = trace.points[i];
+        if (point.front_id == point.behind_id || std::abs(point.lead) < 1) continue;
+        Tally& tally = tallies_[std::minmax(point.front_id, point.behind_id)];
+        tally.sum += (point.lead > 0) == (point.front_id < point.behind_id) ? 1 : -1;
+        ++tally.count;
+      }
+    }
+  }
+
+  float of(std::uint32_t front, std::uint32_t behind) const {
+    const auto tally = tallies_.find(std::minmax(front, behind));
+    if (tally == tallies_.end()) return 0;
+    return static_cast<float>(front < behind ? tally->second.sum : -tally->second.sum) / tally->second.count;
+  }
+
+ private:
+  struct Tally {
+    int sum = 0, count = 0;
+  };
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Tally> tallies_;
+};
 
 }  // namespace
 
-void find_sides(Trace& trace, const Box& frame) {
-  for (int i = 0; i < trace.size(); ++i) set_sides(trace, i, frame);
+void order_sides(Traces& traces, const Coverage* shapes, const Depth* depth, const Box& frame) {
+  for_each_trace(traces, [&](Trace& trace) {
+    for (int i = 0; i < trace.size() && shapes == nullptr; ++i) {
+      const auto [front, behind] = pixels_beside(trace, i, frame);
+      trace.points[i].front = front;
+      trace.points[i].behind = behind;
+    }
+    if (depth != nullptr) cast_votes(trace, shapes, *depth, frame);
+  });
+  const Precedence precedence(traces);
+  for_each_trace(traces, [&](Trace& trace) {
+    for (TracePoint& point : trace.points) {
+      const float usual = std::abs(point.lead) < clear_lead ? precedence.of(point.front_id, point.behind_id) : 0;
+      const float verdict = point.lead / clear_lead + usual * std::abs(usual);
+      const bool turns = verdict < 0 || (verdict == 0 && point.front_id == 0 && point.behind_id != 0);
+      if (turns) point.half_thickness = 0;  // A wire that lies behind is only a gap in what is in front.
+      if (turns) point.swap_sides();
+      point.lead = std::max(turns ? -point.lead : point.lead, 0.0f);
+      point.is_level = verdict == 0;
+    }
+  });
 }
 
-void order_sides(Trace& trace, const LineEvidence& evidence, const Box& frame) {
-  constexpr int voters = 3;          // Where surfaces touch, single points disagree.
-  constexpr float clearly_soft = 1;  // Then the pixels at a border are half of each side.
-  for (int i = 0; i < trace.size(); ++i) {
-    if (trace[i].softness >= clearly_soft && trace[i].half_thickness == 0) set_sides(trace, i, frame);
-  }
-  std::vector<float> votes(trace.size());
-  if (evidence.depth != nullptr) votes = trace.averages(votes_by_depth(trace, evidence.depth->z), voters);
-  const auto is_empty = [&](Pixel pixel) {
-    if (!evidence.objects.empty()) return evidence.objects[0]->label(pixel.x, pixel.y) == 0;
-    return evidence.silhouette && evidence.silhouette->value(pixel.x, pixel.y) < 0.5f;
-  };
-  for (int i = 0; i < trace.size(); ++i) {
-    TracePoint& point = trace.points[i];
-    if (votes[i] < 0 || (votes[i] == 0 && is_empty(point.front) && !is_empty(point.behind)))
-      std::swap(point.front, point.behind);
-  }
-}
-
-}  // namespace limn::kernels::tracing
+}  // namespace limn::kernels

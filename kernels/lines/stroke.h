@@ -6,16 +6,16 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/filter/nearest.h"
+#include "kernels/reading/geometry.h"
 #include "kernels/surface/surface.h"
 
 namespace limn::kernels {
 
-enum class LineKind : std::uint8_t { objects, depth, creases, folds, materials, silhouette };
+enum class LineKind : std::uint8_t { objects, depth, creases, folds, materials, silhouette, albedo };
 
 /// In the order of LineKind.
-inline constexpr std::array<std::string_view, 6> line_kind_names{"objects", "depth",     "creases",
-                                                                 "folds",   "materials", "silhouette"};
+inline constexpr std::array<std::string_view, 7> line_kind_names{"objects",   "depth",      "creases", "folds",
+                                                                 "materials", "silhouette", "albedo"};
 
 /// A set of kinds.
 class LineKinds {
@@ -38,29 +38,37 @@ class LineKinds {
   std::uint8_t bits_ = 0;
 };
 
-struct Pixel {
-  int x = 0, y = 0;
-
-  bool operator==(const Pixel&) const = default;
-};
-
 struct StrokePoint {
   Point at{};
   /// From 0 to 1: how good the evidence is. The line thins away with it, so that nothing pops between frames.
   float strength = 1;
-  /// The sigma, in pixels, of the blur that the picture has here beyond its anti-aliasing; 0 where it is sharp.
-  float softness = 0;
+  /// From the frame's reading: the sigma of the picture's blur here, and how much of the surface reaches the eye.
+  float softness = 0, visibility = 1;
   /// Of the surface in front. Without a depth pass, the background's.
   float depth = background_depth;
-  /// Above 0 where the stroke is the centre line of an object too thin to have two sides. The line's width adds to it.
+  /// How far that surface stands in front of the other, in least steps, up to 2. It is 0 where the two touch.
+  float lead = 0;
+  /// Above 0 where the stroke is the centre line of a wire: an object too thin to have two sides. The line's width adds
+  /// to it.
   float half_thickness = 0;
+  /// The widest that the line can be without crowding the picture, in pixels, once measure_room has been called.
+  float room = INFINITY;
   /// A pixel of the frame on each side of the line. Without a depth pass, an object is in front of no object, and
-  /// otherwise the choice is only consistent along the stroke. For a wire both are the pixel that it passes through.
+  /// otherwise the choice is only consistent along the stroke. A wire passes through its front pixel.
   Pixel front, behind;
-  /// A wire's ID, in the coverage that showed it: it may not cover most of `front`. Else 0.
-  std::uint32_t wire = 0;
+  /// On a border between objects, or on a wire, their IDs. Else both are 0.
+  std::uint32_t front_id = 0, behind_id = 0;
+  /// Whether nothing tells which side is in front.
+  bool is_level = false;
   /// The other kinds, among those asked for, that find a line here too.
   LineKinds also;
+
+  std::uint32_t wire() const { return half_thickness > 0 ? front_id : 0; }
+  void swap_sides() {
+    if (half_thickness > 0) return;
+    std::swap(front, behind);
+    std::swap(front_id, behind_id);
+  }
 };
 
 /// One line, as a polyline of at least two points that lie about a pixel apart.

@@ -2,7 +2,7 @@
 
 #include "kernels/image/parallel.h"
 
-namespace limn::kernels::tracing {
+namespace limn::kernels {
 
 double Trace::extent() const {
   double sum = 0;
@@ -12,7 +12,7 @@ double Trace::extent() const {
 
 void Trace::reverse() {
   std::reverse(points.begin(), points.end());
-  for (TracePoint& point : points) std::swap(point.front, point.behind);
+  for (TracePoint& point : points) point.swap_sides();
 }
 
 std::vector<float> Trace::sums(const std::vector<float>& values, int reach) const {
@@ -57,4 +57,4 @@ void for_each_trace(Traces& traces, const std::function<void(Trace&)>& body) {
   });
 }
 
-}  // namespace limn::kernels::tracing
+}  // namespace limn::kernels

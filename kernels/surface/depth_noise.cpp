@@ -113,14 +113,17 @@ DepthNoise add_noise(Depth& depth) {
   const DepthNoise summary = summarise(noise);
   if (summary.coverage == 0) return summary;
   if (depth.uncertainty.empty()) depth.uncertainty = Plane(box, 0);
+  Plane speckled(box);
   for_each_row(box, [&](int y) {
     const float *z = depth.z.row(y), *sizes = noise.row((y - box.y0) / tile_size);
     float* uncertainty = depth.uncertainty.row(y);
     for (int i = 0; i < box.width(); ++i) {
       const float step = std::min(steps_per_speck * sizes[i / tile_size] * depth.scale_at(z[i]), background_depth);
       if (z[i] < background_depth) uncertainty[i] = std::max(uncertainty[i], step);
+      speckled.row(y)[i] = sizes[i / tile_size] > occluding_step ? 1 : 0;
     }
   });
+  if (!nonzero_bounds(speckled).empty()) depth.speckled = std::move(speckled);
   return summary;
 }
 

@@ -74,6 +74,7 @@ Depth resize_depth(const Depth& depth, const Mapping& mapping, const Box& region
   });
   if (!depth.uncertainty.empty())
     resized.uncertainty = resample(depth.uncertainty.view(), Filter::nearest, mapping, region);
+  if (!depth.speckled.empty()) resized.speckled = resample(depth.speckled.view(), Filter::nearest, mapping, region);
   return resized;
 }
 

@@ -53,7 +53,8 @@ void decode_normals(const ConstVectorRow& stored, bool unit_range, const VectorR
     hn::StoreU(hn::IfThenElseZero(hit, y / length), d, out[1] + i);
     hn::StoreU(hn::IfThenElseZero(hit, z / length), d, out[2] + i);
     counts.hits += static_cast<int>(hn::CountTrue(d, hit));
-    counts.far_from_unit += static_cast<int>(hn::CountTrue(d, hn::And(hit, hn::Abs(length - one) > hn::Set(d, 0.1f))));
+    counts.too_long += static_cast<int>(hn::CountTrue(d, hn::And(hit, length > hn::Set(d, 1.1f))));
+    counts.too_short += static_cast<int>(hn::CountTrue(d, hn::And(hit, length < hn::Set(d, 0.9f))));
   });
 }
 

@@ -25,7 +25,7 @@ using VectorRow = std::array<float*, 3>;
 using ConstVectorRow = std::array<const float*, 3>;
 
 struct NormalCounts {
-  int hits = 0, far_from_unit = 0;
+  int hits = 0, too_long = 0, too_short = 0;
 };
 
 /// `unit_range` is n / 2 + 0.5. Black, very short and non-finite vectors are misses.

@@ -62,9 +62,11 @@ TEST_CASE_FIXTURE(Render, "the text lists objects as --select takes them") {
 TEST_CASE_FIXTURE(Render, "the sheet has a labelled tile for each pass and object") {
   ok({"inspect", "a.exr", "--sheet", "out/sheet.png"});
   const Image sheet = load(*this / "out/sheet.png");
-  constexpr int step_x = 368, step_y = 214, gap = 8;  // Four passes, then three objects, with Floor the smallest.
-  CHECK(sheet.layout.data == Box{0, 0, 4 * step_x + gap, 2 * step_y + gap});
-  CHECK(sheet("G", step_x + gap + 5, 20) == 1);  // The nearest depth.
+  constexpr int step_x = 368, step_y = 214, gap = 8;  // Four passes, three objects with Floor last, and the reading.
+  CHECK(sheet.layout.data == Box{0, 0, 4 * step_x + gap, 3 * step_y + gap});
+  CHECK(sheet("G", 3 * step_x + gap + 5, step_y + 20) == 1);  // All is visible,
+  CHECK(sheet("G", gap + 5, 2 * step_y + 20) == 0);           // and sharp.
+  CHECK(sheet("G", step_x + gap + 5, 20) == 1);               // The nearest depth.
   CHECK(sheet("R", 2 * step_x + gap + 5, step_y + 20) == 1);
   CHECK(sheet("R", 2 * step_x + gap + 100, step_y + 20) < 0.5);
   float brightest = 0;

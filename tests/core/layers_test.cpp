@@ -8,7 +8,7 @@
 #include "core/recipe/look.h"
 #include "core/recipe/recipe.h"
 #include "kernels/color/color.h"
-#include "kernels/surface/cel_rim.h"
+#include "kernels/lines/cel_rim.h"
 #include "tests/support/scene.h"
 
 namespace core_layers {

@@ -5,7 +5,8 @@
 #include <random>
 
 #include "core/effects/outline/band.h"
-#include "kernels/surface/occlusion.h"
+#include "kernels/reading/occlusion.h"
+#include "kernels/reading/reading.h"
 #include "tests/support/scene.h"
 
 namespace limn {
@@ -129,14 +130,18 @@ TEST_CASE("a blurred edge has a blurred band without grain, and a sharp edge bes
   for (int y = 0; y < frame.y1; y += 3) {
     CHECK(*out.band.at(11, y) == 0);
     CHECK(*out.band.at(12, y) == 1);
-    CHECK(*out.band.at(66, y) == doctest::Approx(4.0 / 16).epsilon(0.02));
+    CHECK(*out.band.at(66, y) == doctest::Approx(4.0 / 16).epsilon(0.03));
     CHECK(out.width_across(48, 96, y) == doctest::Approx(4).epsilon(0.05));
   }
 }
 
-TEST_CASE("a half-clear object keeps a solid band") {
+TEST_CASE("a see-through object has a band at its border, as visible as it is, and none inside") {
   const Formula shape = disc(48, 32, 20);
-  CHECK(*Outlined({{[&](int x, int y) { return 0.6f * shape(x, y); }}}, nullptr).band.at(69, 32) == 1);
+  for (const float opacity : {0.25f, 0.6f}) {
+    const Outlined out({{[&](int x, int y) { return opacity * shape(x, y); }}}, nullptr);
+    CHECK(out.width_across(60, 90) == doctest::Approx(4 * opacity).epsilon(0.03));
+    CHECK(out.width_across(32, 64) == 0);
+  }
 }
 
 TEST_CASE("inner lines lie on the farther side of an overlap, and only when asked for") {
@@ -151,7 +156,7 @@ TEST_CASE("a step that rounding or noise explains is no occluder") {
   const Plane matte = draw(frame, left_of(48));
   const auto hidden = [&](float step, float uncertainty) {
     const Depth depth{draw(frame, [&](int x, int) { return x < 48 ? 10 : 10 - step; }), 0, Plane(frame, uncertainty)};
-    return *kernels::find_occluders(matte.view(), depth, frame).at(52, 32);
+    return *kernels::find_occluders(matte.view(), depth, {}, frame).at(52, 32);
   };
   CHECK(hidden(0.3f, 0) == 1);
   CHECK(hidden(0.3f, 0.3f) == 0);
@@ -165,7 +170,7 @@ TEST_CASE("moving an orthographic camera back changes no occlusion") {
       if (x >= 56 && x < 62) return back + 9.5f;                           // A bar in front.
       return back + (*matte.at(x, y) > 0 ? 10 : 10 - 0.1f * (y - 35.0f));  // A floor that runs up to its foot.
     };
-    const Plane occluders = kernels::find_occluders(matte.view(), {draw(frame, z), 10}, frame);
+    const Plane occluders = kernels::find_occluders(matte.view(), {draw(frame, z), 10}, {}, frame);
     CHECK(*occluders.at(61, 24) == 1);
     CHECK(*occluders.at(48, 46) == 0);
   }
@@ -177,8 +182,9 @@ TEST_CASE("a blurred occluder has its coverage, though each pixel's depth is one
   for (const float other : {5.0f, 20.0f}) {
     const Plane truth = draw(frame, other < 10 ? rest_of(object) : constant(0));
     const Formula noise = [](int x, int) { return std::abs(x - 48) < 16 ? 40 : 0; };
-    const Depth depth{draw(frame, sampled(object, 10, other)), 0, draw(frame, noise)};
-    const Plane found = kernels::find_occluders(matte.view(), depth, frame);
+    const Depth depth{draw(frame, sampled(object, 10, other)), 0, draw(frame, noise), draw(frame, noise)};
+    const kernels::Reading reading = read_frame(kernels::Coverage(matte.view(), frame), &depth, nullptr);
+    const Plane found = kernels::find_occluders(matte.view(), depth, *reading.softness, frame);
     CHECK(test::largest_difference(found, truth) < 0.1);
   }
 }

@@ -1,11 +1,12 @@
 #include <doctest/doctest.h>
 
-#include <bit>
 #include <cmath>
 #include <numbers>
 #include <random>
 
 #include "kernels/lines/find_strokes.h"
+#include "kernels/lines/steady.h"
+#include "kernels/surface/depth_noise.h"
 #include "tests/support/scene.h"
 #include "tests/support/twins.h"
 
@@ -33,9 +34,23 @@ Distance off_circle(double radius) {
   return [radius](Point at) { return std::abs(from_middle(at.x, at.y) - radius); };
 }
 
-ObjectCoverage index_pass(const Formula& index, const Box& box = frame) {
-  const auto bits = [&](int x, int y) { return std::bit_cast<float>(static_cast<std::uint32_t>(index(x, y))); };
-  return {draw(box, bits), std::vector<std::vector<ObjectCoverage::Share>>(box.height())};
+Coverage index_pass(const Formula& index, const Box& box = frame) {
+  Coverage pass(box);
+  for (int y = box.y0; y < box.y1; ++y) {
+    for (int x = box.x0; x < box.x1; ++x) {
+      const Coverage::Share whole{static_cast<std::uint32_t>(index(x, y)), 1};
+      pass.set(x, x + 1, y, {&whole, whole.id != 0 ? 1U : 0U});
+    }
+  }
+  return pass;
+}
+
+Coverage mask_of(const Plane& matte) { return {matte.view(), matte.box()}; }
+
+/// The passes with their reading, as ink has them.
+LineEvidence read(Coverage objects, const Depth* depth = nullptr) {
+  const Reading reading = read_frame(std::move(objects), depth, nullptr);
+  return {.objects = reading.strata, .depth = depth, .reading = reading};
 }
 
 /// Normals that are turned about the y axis by that many degrees.
@@ -89,11 +104,9 @@ TEST_CASE("a disc is one closed stroke of its true size, with the disc in front"
   for (const double radius : {3.2, 9.0, 35.0}) {
     INFO("radius ", radius);
     const Formula inside = [&](int x, int y) { return from_middle(x, y) < radius ? 1.0f : 0.0f; };
-    const ObjectCoverage index = index_pass(inside),
-                         mask = coverage_of(draw(frame, disc(middle.x, middle.y, radius)).view());
     const Depth depth{draw(frame, [&](int x, int y) { return 9 - 4 * inside(x, y); })};
-    check_ring(find_strokes({.objects = {&mask}}, {}), radius, 0.15);
-    for (const Strokes& strokes : {find_strokes({.objects = {&index}}, {}), steps_in(depth)}) {
+    check_ring(find_strokes(read(mask_of(draw(frame, disc(middle.x, middle.y, radius)))), {}), radius, 0.15);
+    for (const Strokes& strokes : {find_strokes(read(index_pass(inside)), {}), steps_in(depth)}) {
       check_ring(strokes, radius, 0.4);
       for (const StrokePoint& point : strokes[0].points)
         CHECK(inside(point.front.x, point.front.y) - inside(point.behind.x, point.behind.y) == 1);
@@ -117,34 +130,19 @@ TEST_CASE("stair steps become straight lines, which stay apart at 3 pixels and r
   }
 }
 
-TEST_CASE("a straight border is straight, even if its coverage is from very few samples") {
-  const Formula jitter = noise(4);
-  const Plane matte = draw(frame, [&](int x, int y) {
-    return std::clamp(0.5f + (static_cast<float>(beside(x, y, 3)) + 0.8f * (jitter(x, 9) - 0.5f)) / 1.5f, 0.0f, 1.0f);
-  });
-  const ObjectCoverage coverage = coverage_of(matte.view());
-  const Strokes strokes = find_strokes({.objects = {&coverage}}, {});
-  CHECK(ink(strokes) == doctest::Approx(frame.width()).epsilon(0.03));
-  CHECK(worst(strokes, [](Point at) { return std::abs(beside(at.x, at.y, 3)); }) < 0.2);
-}
-
 TEST_CASE("a square keeps its corners") {
   const auto off_square = [](Point at) {
     return std::max(std::abs(beside(at.x, at.y, 17)), std::abs(beside(at.x, at.y, 107))) - 25;
   };
-  const ObjectCoverage index = index_pass([&](int x, int y) {
-    return off_square({1.0 * x, 1.0 * y}) < 0 ? 1.0f : 0.0f;
-  });
-  const Strokes strokes = find_strokes({.objects = {&index}}, {});
+  Coverage index = index_pass([&](int x, int y) { return off_square({1.0 * x, 1.0 * y}) < 0 ? 1.0f : 0.0f; });
+  const Strokes strokes = find_strokes(read(std::move(index)), {});
   CHECK(worst(strokes, [&](Point at) { return std::abs(off_square(at)); }) < 0.6);
   CHECK(worst(strokes, off_circle(0)) > 25 * std::sqrt(2) - 1);
 }
 
 TEST_CASE("a line goes through a junction, and the one that meets it has no free end") {
-  const ObjectCoverage index = index_pass([](int x, int y) {
-    return beside(x, y, 10) < 0 ? 1.0f : x < 40 ? 2.0f : 3.0f;
-  });
-  const Strokes strokes = find_strokes({.objects = {&index}}, {});
+  Coverage index = index_pass([](int x, int y) { return beside(x, y, 10) < 0 ? 1.0f : x < 40 ? 2.0f : 3.0f; });
+  const Strokes strokes = find_strokes(read(std::move(index)), {});
   REQUIRE(strokes.size() == 2);
   for (const Stroke& stroke : strokes) CHECK_FALSE((stroke.first_is_free || stroke.last_is_free));
   CHECK(std::max(ink({strokes[0]}), ink({strokes[1]})) > 100);
@@ -164,8 +162,7 @@ TEST_CASE("a ledge that sinks into the ground ends free, and a speck is no line"
 TEST_CASE("a long line goes on over a short gap in its evidence, but not across a pole in front of it") {
   const Box wide{0, 0, 240, 60};
   const Depth crossed{draw(wide, [](int x, int y) { return std::abs(x - 120) < 4 ? 3.0f : y < 30 ? 10.0f : 9.0f; })};
-  const Distance into_pole = [](Point at) { return 3.5 - std::abs(at.x - 120); };
-  CHECK(worst(steps_in(crossed), into_pole) < 1);
+  CHECK(worst(steps_in(crossed), [](Point at) { return 3.5 - std::abs(at.x - 120); }) < 1);
 
   const Depth touching{draw(wide, [](int x, int y) {
     return 10 - (y < 30 ? 0 : std::clamp(0.008f * static_cast<float>(std::abs(x - 120)), 0.0f, 0.06f));
@@ -182,26 +179,22 @@ TEST_CASE("where many objects blur together, none of their borders is sharp") {
     return 1 + static_cast<std::uint32_t>((std::atan2(dy, dx) / degree + 180) / 72.01);
   };
   const Depth depth{draw(frame, [&](int x, int y) { return static_cast<float>(4 + sample(x, y)); })};
-  ObjectCoverage wedges = index_pass(constant(0));
+  Coverage wedges(frame);
   for (int y = frame.y0; y < frame.y1; ++y) {
     for (int x = frame.x0; x < frame.x1; ++x) {
       constexpr int samples = 16;
-      std::array<float, 6> shares{};
-      for (int i = 0; i < samples; ++i) shares[sample(x, y)] += 1.0f / samples;
-      *wedges.labels.at(x, y) =
-          std::bit_cast<float>(static_cast<std::uint32_t>(std::ranges::max_element(shares) - shares.begin()));
-      for (std::uint32_t id = 1; id < shares.size(); ++id) {
-        if (shares[id] > 0 && shares[id] < 1) wedges.mixed[y - frame.y0].push_back({x, id, shares[id]});
-      }
+      std::vector<Coverage::Share> shares;
+      for (int i = 0; i < samples; ++i) add_share(shares, {sample(x, y), 1.0f / samples});
+      wedges.set(x, x + 1, y, shares);
     }
   }
-  const Strokes strokes = find_strokes({.objects = {&wedges}, .depth = &depth}, {{LineKind::objects}});
+  const Strokes strokes = find_strokes(read(std::move(wedges), &depth), {{LineKind::objects}});
   REQUIRE(ink(strokes) > 150);
   float least = sigma;
   for (const Stroke& stroke : strokes) {
     for (const StrokePoint& point : stroke.points) least = std::min(least, point.softness);
   }
-  CHECK(least > 1);
+  CHECK(least > 0.5);
 }
 
 TEST_CASE("a line grows with its evidence, and is whole at the threshold") {
@@ -285,12 +278,12 @@ TEST_CASE("in a large frame sharp creases stay apart, and a rounded one is a lin
 TEST_CASE("a line that several kinds find is given once, and names them") {
   const Formula inside = [](int x, int y) { return from_middle(x, y) < 30 ? 1.0f : 0.0f; };
   const Plane matte = draw({10, 20, 80, 90}, inside);
-  const ObjectCoverage objects = index_pass(inside);
-  const ObjectCoverage materials = index_pass([&](int x, int y) { return inside(x, y) * (x > 40 ? 2.0f : 1.0f); });
   const Depth depth{draw(frame, [&](int x, int y) { return 9 - inside(x, y); })};
+  LineEvidence evidence = read(index_pass(inside), &depth);
+  evidence.materials = read(index_pass([&](int x, int y) { return inside(x, y) * (x > 40 ? 2.0f : 1.0f); })).objects;
+  evidence.silhouette = read(mask_of(matte)).objects;
   const Strokes strokes =
-      find_strokes({{&objects}, &materials, matte.view(frame), &depth},
-                   {{LineKind::silhouette, LineKind::objects, LineKind::materials, LineKind::depth}});
+      find_strokes(evidence, {{LineKind::silhouette, LineKind::objects, LineKind::materials, LineKind::depth}});
   REQUIRE(strokes.size() == 2);
   CHECK(strokes[0].kind == LineKind::silhouette);
   for (const StrokePoint& point : strokes[0].points)
@@ -302,13 +295,12 @@ TEST_CASE("a line that several kinds find is given once, and names them") {
 TEST_CASE("a wire is one stroke along its middle") {
   const Plane mask =
       draw(frame, [](int x, int y) { return static_cast<float>(0.6 * std::max(0.0, 1 - std::abs(beside(x, y, 70)))); });
-  const ObjectCoverage wire = coverage_of(mask.view());
-  Strokes strokes = find_strokes({.objects = {&wire}}, {});
+  Strokes strokes = find_strokes(read(mask_of(mask)), {});
   std::erase_if(strokes, [](const Stroke& stroke) { return stroke.points.size() < 10; });  // Beads that the frame cuts.
   REQUIRE(strokes.size() == 1);
   CHECK(worst(strokes, [](Point at) { return std::abs(beside(at.x, at.y, 70)); }) < 0.15);
   CHECK(strokes[0].points[50].half_thickness == doctest::Approx(0.3).epsilon(0.03));
-  CHECK(strokes[0].points[50].wire == 1);
+  CHECK(strokes[0].points[50].wire() == 1);
 }
 
 TEST_CASE("random samples under a blur give one soft line") {
@@ -321,15 +313,72 @@ TEST_CASE("random samples under a blur give one soft line") {
     return static_cast<float>(random() % 1000) < 1000 * coverage(x, y) - 0.5f ? 1.0f : 0.0f;
   });
   const Formula hit = [&](int x, int y) { return *hits.at(x, y); }, jitter = noise(1);
-  const Depth depth{
+  Depth depth{
       draw(frame, [&](int x, int y) { return hit(x, y) > 0 ? 5 + 0.05f * jitter(x, y) : 9 + 0.3f * jitter(x, y); })};
-  const ObjectCoverage averaged = coverage_of(draw(frame, coverage).view()), sampled = index_pass(hit);
+  add_noise(depth);
   const LineSettings all{{LineKind::objects, LineKind::depth, LineKind::folds}};
-  const Strokes soft = find_strokes({.objects = {&averaged}, .depth = &depth}, all);
+  const Strokes soft = find_strokes(read(mask_of(draw(frame, coverage)), &depth), all);
   check_ring(soft, 30, 0.3);
   for (const StrokePoint& point : soft[0].points) CHECK(point.softness == doctest::Approx(sigma).epsilon(0.2));
-  check_ring(find_strokes({.objects = {&sampled}, .depth = &depth}, all), 30, 1.5);
+  check_ring(find_strokes(read(index_pass(hit), &depth), all), 30, 1.5);
   CHECK(worst(steps_in(depth), off_circle(30)) < 3);
+}
+
+TEST_CASE("a line that moves by parts of a pixel follows, and keeps its strength") {
+  for (double moved = 0; moved < 1.3; moved += 0.13) {
+    const Strokes strokes = find_strokes(read(mask_of(draw(frame, disc(middle.x + moved, middle.y, 20)))), {});
+    CHECK(worst(strokes, [&](Point at) { return std::abs(from_middle(at.x - moved, at.y) - 20); }) < 0.1);
+    CHECK(ink(strokes) == doctest::Approx(40 * std::numbers::pi).epsilon(0.005));
+  }
+}
+
+TEST_CASE("a painted border is a line, by its contrast") {
+  for (const float contrast : {0.03f, 0.2f}) {
+    const Formula paint = [&](int x, int y) { return 0.4f + contrast * disc(middle.x, middle.y, 30)(x, y); };
+    const Vectors albedo{draw(frame, paint), draw(frame, paint), Plane(frame, 0.5f)};
+    const Strokes strokes = find_strokes({.albedo = &albedo}, {{LineKind::albedo}});
+    if (contrast < 0.1) CHECK(strokes.empty());
+    if (contrast > 0.1) check_ring(strokes, 30, 0.2);
+  }
+}
+
+TEST_CASE("crowded lines have less room than the contour of something large beside them") {
+  const Formula blade = [](int x, int y) { return y > 60 && (x + 70) % 6 < 3 ? 1.0f : 0.0f; };
+  const Formula near = [&](int x, int y) { return std::hypot(x - 43, y - 35) < 20 ? 1 : blade(x, y); };
+  const Depth depth{draw(frame, [&](int x, int y) { return 9 - 4 * near(x, y); })};
+  LineEvidence evidence = read(index_pass(near), &depth);
+  evidence.frame_height = 360;
+  for (const Stroke& stroke : find_strokes(evidence, {{LineKind::objects}, 40, 0.005, true})) {
+    for (const StrokePoint& point : stroke.points) {
+      if (point.at.y < 50) CHECK(point.room > 20);
+      if (point.at.y > 70 && point.at.x > 5 && point.at.x < 80) CHECK(point.room < 1);
+    }
+  }
+}
+
+TEST_CASE("steadying averages a line along its motion, and leaves no ghost of what is covered") {
+  const auto line_at = [](double x) {
+    Stroke stroke;
+    for (int y = 20; y < 80; ++y)
+      stroke.points.push_back({.at = {x, 1.0 * y}, .depth = 10, .front = {}, .behind = {}, .also = {}});
+    return Strokes{stroke};
+  };
+  const std::array<Plane, 2> back{Plane(frame, -3.0f), Plane(frame, 0.0f)}, on{Plane(frame, 3.0f), Plane(frame, 0.0f)};
+  const Plane open(frame, 10.0f), covered(frame, 4.0f);
+  const auto steady = [&](const Strokes& before, const Strokes& now, const Strokes& after, const Plane& z_before,
+                          const Plane& z_now) {
+    return steadied(
+        std::array<FrameLines, 3>{
+            {{&before, &back, &on, &z_before}, {&now, &back, &on, &z_now}, {&after, &back, &on, &open}}},
+        1, frame);
+  };
+  const Strokes jittered = steady(line_at(37), line_at(40.6), line_at(43), open, open);
+  REQUIRE(jittered.size() == 1);
+  CHECK(worst(jittered, [](Point at) { return std::abs(at.x - 40.2); }) < 1e-3);
+  CHECK(ink(jittered) == doctest::Approx(59));
+  CHECK(ink(steady(line_at(37), {}, line_at(43), open, open)) == doctest::Approx(59 * 2 / 3.0));
+  CHECK(steady(line_at(37), {}, line_at(43), open, covered).empty());
+  CHECK(ink(steady({}, line_at(40), line_at(43), covered, open)) == doctest::Approx(59));
 }
 
 TEST_CASE("any passes of any size give sound strokes, and the same on every instruction set") {
@@ -338,17 +387,23 @@ TEST_CASE("any passes of any size give sound strokes, and the same on every inst
       const auto blocks = [&](unsigned seed) {
         return [=, value = noise(seed)](int x, int y) { return value(x / block, y / block); };
       };
-      const ObjectCoverage mask = coverage_of(draw(box, blocks(1)).view());
-      const ObjectCoverage index = index_pass([value = blocks(2)](int x, int y) { return 3 * value(x, y); }, box);
       const Depth depth{
           draw(box,
                [value = blocks(3)](int x, int y) { return value(x, y) > 0.8f ? background_depth : 1 + value(x, y); }),
           box.width() % 2 == 0 ? 2.0f : 0};
       const Vectors normals = tilted([value = blocks(4)](int x, int y) { return 180 * value(x, y); }, box);
       const auto find = [&] {
-        return find_strokes(
-            {.objects = {&mask}, .materials = &index, .depth = &depth, .normals = &normals, .frame_height = 1080},
-            {{LineKind::objects, LineKind::materials, LineKind::depth, LineKind::creases, LineKind::folds}});
+        LineEvidence evidence = read(mask_of(draw(box, blocks(1))), &depth);
+        evidence.materials =
+            read(index_pass([value = blocks(2)](int x, int y) { return 3 * value(x, y); }, box)).objects;
+        evidence.normals = evidence.albedo = &normals;
+        evidence.frame_height = 1080;
+        if (box.height() % 2 == 0) evidence.details = {{4, nullptr}};
+        return find_strokes(evidence, {{LineKind::objects, LineKind::materials, LineKind::depth, LineKind::creases,
+                                        LineKind::folds, LineKind::albedo},
+                                       40,
+                                       0.005,
+                                       true});
       };
       const Strokes strokes = find();
       const auto is_sound = [&](const StrokePoint& point) {

@@ -17,3 +17,7 @@ add_dependencies(reference limn_generated)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/limn.1.gz DESTINATION share/man/man1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/limn.bash DESTINATION share/bash-completion/completions RENAME limn)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_limn DESTINATION share/zsh/site-functions)
+
+# For tools/redraw_gallery.sh.
+add_executable(limn_line_stages EXCLUDE_FROM_ALL line_stages.cpp)
+target_link_libraries(limn_line_stages PRIVATE limn_core)

@@ -4,6 +4,7 @@
 
 #include "core/effects/ink/owners.h"
 #include "core/effects/ink/palette.h"
+#include "core/effects/shared/fade.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/portable_math.h"
 
@@ -108,8 +109,8 @@ class Stylist {
       if (style.width * style.scale == 0) continue;
       for (const Run& part : by_object_ ? named_runs(subject, run) : std::vector{run}) {
         kernels::PenLine line = line_of(subject, part, style);
-        const auto shows = [](const kernels::PenPoint& point) { return point.radius > 0; };
-        if (line.points.size() >= 2 && line.opacity > 0 && std::ranges::any_of(line.points, shows))
+        const auto shows = [](const kernels::PenPoint& point) { return point.radius > 0 && point.opacity > 0; };
+        if (line.points.size() >= 2 && std::ranges::any_of(line.points, shows))
           lines.push_back({part.label, std::move(line)});
       }
     }
@@ -177,6 +178,12 @@ class Stylist {
     return eased;
   }
 
+  /// Under --crowding, a line takes no more than its room, and where that leaves only a hairline, it is dropped.
+  double crowded(double width, const StrokePoint& point, const Style& style) const {
+    constexpr kernels::Smoothstep worth_drawing{0.05, 0.2};  // A share of the width.
+    return style.crowding && point.room < width ? point.room * worth_drawing(point.room / width) : width;
+  }
+
   /// It goes on to the first point of the next run.
   kernels::PenLine line_of(Subject& subject, const Run& run, const Style& style) const {
     const Stroke& stroke = subject.stroke;
@@ -185,16 +192,17 @@ class Stylist {
     const Rgb flat = stage_.working(color);
     const double kept = length_thinning(stroke, course, stage_.pixels(style.min_length));
     const int count = run.size() + (stroke.closed || run.end < course.size() ? 1 : 0);
-    kernels::PenLine line{{}, color.opacity};
+    kernels::PenLine line;
     line.points.reserve(count);
     for (int n = 0; n < count; ++n) {
       const int i = course.step(run.begin, n);
       const StrokePoint& point = stroke.points[i];
       const double thinning = end_thinning(course, i, stage_.pixels(style.end_taper)) *
                               (pen_.taper ? std::min(1.0, *pen_.taper / point.depth) : 1);
-      const double width = std::min(subject.widths[std::min(run.begin + n, run.end - 1)], limits::ink_width) * thinning;
-      const double radius = width > 0 ? point.half_thickness + point.strength * width / 2 : 0;
-      line.points.push_back({point.at, static_cast<float>(kept * radius), point.softness, flat});
+      const double width = thinning * crowded(subject.widths[std::min(run.begin + n, run.end - 1)], point, style);
+      const double radius = width > 0 ? (style.crowding ? 0 : point.half_thickness) + point.strength * width / 2 : 0;
+      line.points.push_back({point.at, static_cast<float>(kept * radius), point.softness, flat,
+                             color.opacity * point.visibility * fade_of_surface(stage_, point.at, point.depth)});
     }
     if (style.surface_color && !pen_.shows_sources) {
       std::vector<Rgb>& colors = subject.surface_colors[*style.surface_color];

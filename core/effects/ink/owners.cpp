@@ -33,6 +33,8 @@ Owners::Owners(const Sheet& sheet, const Style& otherwise)
       objects_(passes_.objects(sheet.stage().cryptomatte)),
       has_selection_(sheet.stage().selection.given()) {
   if (!has_selection_) styles_.push_back(otherwise);
+  for (const auto& [place, ids] : sheet.stage().selection.excluded())
+    add_objects(*passes_.ids.at(place), ids, excluded);
   for (const Selected& group : sheet.stage().selection.groups()) {
     const auto owner = static_cast<int>(styles_.size());
     styles_.push_back(std::any_cast<Style>(group.style));
@@ -87,24 +89,27 @@ int Owners::at(Pixel pixel, float least) const {
   return most.second;
 }
 
+int Owners::on_side(Pixel pixel, Id object, float least) const {
+  for (const Table& table : tables_) {
+    if (object == 0 || table.pass != objects_) continue;
+    if (const auto owner = table.owners.find(object); owner != table.owners.end()) return owner->second;
+    if (tables_.size() == 1 && matte_owners_.empty()) return nobody;
+  }
+  return at(pixel, least);
+}
+
 int Owners::of(const kernels::StrokePoint& point) const {
   if (!has_selection_) return 0;
-  for (const Table& table : tables_) {
-    if (point.wire == 0 || table.pass != objects_) continue;
-    if (const auto owner = table.owners.find(point.wire); owner != table.owners.end()) return owner->second;
-  }
-  const float least = point.half_thickness > 0 ? least_of_a_wire : least_of_a_side;
-  const int front = at(point.front, least);
-  const auto depth = [&](Pixel pixel) { return passes_.depth ? *passes_.depth->z.at(pixel.x, pixel.y) : 0; };
-  if (front != nobody && depth(point.front) != depth(point.behind)) return front;
-  return std::max(front, at(point.behind, least));
+  const float least = (point.half_thickness > 0 ? least_of_a_wire : least_of_a_side) * point.visibility;
+  const int front = on_side(point.front, point.front_id, least);
+  if (front != nobody && !point.is_level) return std::max(front, nobody);
+  return std::max({front, on_side(point.behind, point.behind_id, least), nobody});
 }
 
 Id Owners::object(const kernels::StrokePoint& point, int owner) const {
   if (objects_ == nullptr) return 0;
-  if (point.wire != 0 && objects_->objects().contains(point.wire)) return point.wire;
-  const Id front = main_object(*objects_, point.front);
-  const bool owns_front = !has_selection_ || at(point.front, least_of_a_side) == owner;
+  const Id front = point.front_id != 0 ? point.front_id : main_object(*objects_, point.front);
+  const bool owns_front = !has_selection_ || on_side(point.front, front, least_of_a_side) == owner;
   return front != 0 && owns_front ? front : main_object(*objects_, point.behind);
 }
 

@@ -15,13 +15,17 @@ class Owners {
   /// Without a selection, everything has the one style `otherwise`.
   Owners(const Sheet& sheet, const Style& otherwise);
 
-  /// The entry that has the line's front side, or else its other side. Of two at one depth, the later.
+  /// The entry that has the line's front side, or else its other side, unless the front is excluded. Of two at one
+  /// depth, the later.
   int of(const kernels::StrokePoint& point) const;
   const Style& style(int owner) const { return styles_[owner]; }
   /// The object to name the point after: the one on its owner's side. 0 if there is none.
   Id object(const kernels::StrokePoint& point, int owner) const;
 
  private:
+  /// Stands for the owner of what is excluded by name, which has no lines and hides those behind it.
+  static constexpr int excluded = -2;
+
   struct Table {
     const IdPass* pass;
     std::unordered_map<Id, int> owners;
@@ -29,6 +33,8 @@ class Owners {
 
   void add_objects(const IdPass& pass, const std::set<Id>& ids, int owner);
   void add_matte(const Plane& matte, int owner);
+  /// The owner of the object, if the line names one, and else of the pixel.
+  int on_side(kernels::Pixel pixel, Id object, float least) const;
   /// The entry that covers most of the pixel, if that is `least` or more.
   int at(kernels::Pixel pixel, float least) const;
 

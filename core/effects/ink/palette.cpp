@@ -48,7 +48,7 @@ std::vector<Rgb> surface_colors(const Stage& stage, const kernels::Stroke& strok
 
 Color source_color(kernels::LineKind kind) {
   // Okabe and Ito's colours, which the colour-blind can tell apart, in the order of LineKind.
-  constexpr std::array codes{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#000000"};
+  constexpr std::array codes{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#000000", "#56b4e9"};
   return parse_color(codes[index_of(kind)]);
 }
 

@@ -1,6 +1,7 @@
 #include "core/effects/ink/pen.h"
 
 #include "core/effects/effect.h"
+#include "core/effects/shared/detail.h"
 
 namespace limn::ink {
 namespace {
@@ -45,6 +46,9 @@ Params Style::params() {
   Params params = params_of(*this);
   params.push_back(useful(
       {0, 4}, number("width-scale", scale, {0, 100}, "Multiplies the width, and that of each of a recipe's lines.")));
+  params.push_back(detail_param(detail));
+  params.push_back(
+      toggle("crowding", crowding, "Thin and drop lines where they crowd, as in grass, and keep the strongest."));
   return params;
 }
 

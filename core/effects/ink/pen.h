@@ -8,7 +8,8 @@ namespace limn::ink {
 struct Style {
   double width = 2, scale = 1;
   std::optional<Color> color = Color{};
-  double end_taper = 0, min_length = 0, shadow_weight = 0, nib = 0;
+  double end_taper = 0, min_length = 0, shadow_weight = 0, nib = 0, detail = 0;
+  bool crowding = false;
   std::optional<double> surface_color{};
 
   Params params();

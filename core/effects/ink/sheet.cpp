@@ -21,12 +21,12 @@ kernels::LineCamera line_camera(const Camera& camera, const Box& display, double
           pixel_aspect};
 }
 
-Matte every_object(const IdPass& pass) {
+std::set<Id> every_object(const IdPass& pass) {
   std::set<Id> ids;
   for (const auto& [id, object] : pass.objects()) {
     if (id != 0) ids.insert(ids.end(), id);
   }
-  return pass.matte(ids);
+  return ids;
 }
 
 Matte foreground(const Plane& depth) {
@@ -60,50 +60,50 @@ Matte Sheet::at_size(Matte matte) const {
   return shared(resample(stage_.view(*matte), kernels::Filter::bilinear, to_frame_, region));
 }
 
-Matte Sheet::selected() const {
-  if (!stage_.scene.fine) return stage_.selection.all();
-  const std::vector<Selected> groups = stage_.selection.groups();
-  std::set<Id> ids;
-  for (const Selected& group : groups) {
-    if (group.pass == nullptr || group.pass != groups.front().pass) return at_size(stage_.selection.all());
-    ids.insert(group.ids.begin(), group.ids.end());
-  }
-  return at_size(*groups.front().pass).matte(ids);
+Stratum Sheet::silhouette() const {
+  if (const std::optional<Selected> objects = as_objects(stage_.selection.groups()))
+    return shape_of(passes_, at_size(*objects->pass), objects->ids);
+  if (stage_.selection.given()) return shape_of(passes_, at_size(stage_.selection.all()));
+  if (const IdPass* ids = passes_.objects(stage_.cryptomatte)) return shape_of(passes_, *ids, every_object(*ids));
+  return shape_of(passes_, passes_.depth ? foreground(passes_.depth->z) : shared(Plane()));
 }
 
-Matte Sheet::silhouette() const {
-  if (stage_.selection.given()) return selected();
-  if (const IdPass* ids = passes_.objects(stage_.cryptomatte)) return every_object(*ids);
-  return passes_.depth ? foreground(passes_.depth->z) : nullptr;
+kernels::Vectors Sheet::displayed_albedo() const {
+  kernels::Rgba colors;
+  for (int c = 0; c < 4; ++c)
+    colors[c] = resample(stage_.view((*stage_.scene.albedo)[c]), kernels::Filter::bilinear, to_frame_, passes_.canvas);
+  convert_planes(stage_.below.encoding.space, ColorSpace::srgb(), colors, passes_.canvas, false);
+  return {std::move(colors[0]), std::move(colors[1]), std::move(colors[2])};
 }
 
-std::shared_ptr<const std::vector<kernels::Stroke>> Sheet::find_strokes(const kernels::LineSettings& settings) const {
-  const Matte outer = settings.kinds.has(LineKind::silhouette) ? silhouette() : nullptr;
-  const std::tuple key(settings, outer, stage_.selection.masks(), stage_.scene.camera, passes_.depth, passes_.normals,
-                       passes_.materials, passes_.ids, passes_.objects(stage_.cryptomatte));
-  return stage_.recall(key, [&] { return shared(trace(settings, outer)); });
+std::shared_ptr<const std::vector<kernels::Stroke>> Sheet::find_strokes(const kernels::LineSettings& settings,
+                                                                        const std::vector<Detail>& details) const {
+  const Matte outer =
+      settings.kinds.has(LineKind::silhouette) && stage_.selection.given() ? stage_.selection.all() : nullptr;
+  const std::tuple key(settings, details, outer, stage_.selection.masks(), stage_.scene.camera, passes_.depth,
+                       passes_.normals, passes_.materials, passes_.ids, passes_.objects(stage_.cryptomatte),
+                       stage_.scene.albedo);
+  return stage_.recall(key, [&] { return shared(trace(settings, details)); });
 }
 
-std::vector<kernels::Stroke> Sheet::trace(const kernels::LineSettings& settings, const Matte& outer) const {
-  const kernels::LineKinds kinds = settings.kinds;
+std::vector<kernels::Stroke> Sheet::trace(const kernels::LineSettings& settings, std::vector<Detail> details) const {
+  for (Detail& detail : details)
+    detail = {detail.size / to_frame_.y.scale, detail.matte ? at_size(detail.matte) : nullptr};
   const double aspect = stage_.scene.pixel_aspect * to_frame_.x.scale / to_frame_.y.scale;
   kernels::LineEvidence evidence{.depth = passes_.depth.get(),
+                                 .normals = passes_.normals ? &passes_.normals->xyz : nullptr,
+                                 .reading = read_objects(passes_, passes_.objects(stage_.cryptomatte)),
+                                 .details = std::move(details),
                                  .camera = line_camera(stage_.scene.camera, passes_.display, aspect),
+                                 .frame = passes_.canvas,
                                  .frame_height = passes_.display.height()};
-
-  std::vector<kernels::ObjectCoverage> objects;
-  if (const IdPass* ids = passes_.objects(stage_.cryptomatte)) objects.push_back(ids->coverage());
-  for (const Matte& mask : stage_.selection.masks())
-    objects.push_back(kernels::coverage_of(at_size(mask)->view(passes_.canvas)));
-  for (const kernels::ObjectCoverage& coverage : objects) evidence.objects.push_back(&coverage);
-
-  // Another effect may have asked for these passes, which must not change this one's lines.
-  if (passes_.normals && (kinds.has(LineKind::creases) || kinds.has(LineKind::depth) || kinds.has(LineKind::folds)))
-    evidence.normals = &passes_.normals->xyz;
-  std::optional<kernels::ObjectCoverage> materials;
-  if (passes_.materials && kinds.has(LineKind::materials))
-    evidence.materials = &materials.emplace(passes_.materials->coverage());
-  if (outer) evidence.silhouette = outer->view(passes_.canvas);
+  evidence.objects = evidence.reading.strata;
+  for (const Matte& mask : stage_.selection.masks()) evidence.masks.push_back(shape_of(passes_, at_size(mask)));
+  if (passes_.materials) evidence.materials = read_objects(passes_, passes_.materials.get()).strata;
+  if (settings.kinds.has(LineKind::silhouette)) evidence.silhouette = {silhouette()};
+  std::optional<kernels::Vectors> albedo;
+  if (stage_.scene.albedo && settings.kinds.has(LineKind::albedo))
+    evidence.albedo = &albedo.emplace(displayed_albedo());
 
   std::vector<kernels::Stroke> strokes = kernels::find_strokes(evidence, settings);
   if (!stage_.scene.fine) return strokes;
@@ -111,6 +111,7 @@ std::vector<kernels::Stroke> Sheet::trace(const kernels::LineSettings& settings,
     for (kernels::StrokePoint& point : stroke.points) {
       point.at = {to_frame_.x(point.at.x + 0.5) - 0.5, to_frame_.y(point.at.y + 0.5) - 0.5};
       point.softness *= static_cast<float>(to_frame_.y.scale);
+      point.room *= static_cast<float>(to_frame_.y.scale);
       point.half_thickness *= static_cast<float>(to_frame_.y.scale);
     }
   }

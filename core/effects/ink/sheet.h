@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/effects/effect.h"
+#include "core/scene/reading.h"
 #include "kernels/filter/resample.h"
 #include "kernels/lines/find_strokes.h"
 
@@ -14,16 +15,18 @@ class Sheet {
   const Stage& stage() const { return stage_; }
   const Scene& passes() const { return passes_; }
   /// A point's place and sizes are in the frame's pixels. Its two sides stay pixels of the passes.
-  std::shared_ptr<const std::vector<kernels::Stroke>> find_strokes(const kernels::LineSettings& settings) const;
+  /// The details are in the frame's pixels too.
+  std::shared_ptr<const std::vector<kernels::Stroke>> find_strokes(const kernels::LineSettings& settings,
+                                                                   const std::vector<Detail>& details) const;
 
   /// One of the frame's ID passes, or a matte, at the size of the passes.
   const IdPass& at_size(const IdPass& pass) const;
   Matte at_size(Matte matte) const;
 
  private:
-  std::vector<kernels::Stroke> trace(const kernels::LineSettings& settings, const Matte& outer) const;
-  Matte silhouette() const;
-  Matte selected() const;
+  std::vector<kernels::Stroke> trace(const kernels::LineSettings& settings, std::vector<Detail> details) const;
+  Stratum silhouette() const;
+  kernels::Vectors displayed_albedo() const;
 
   const Stage& stage_;
   const Scene& passes_;

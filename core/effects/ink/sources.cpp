@@ -20,7 +20,7 @@ Sources parse_sources(std::string_view text) {
       throw usage_error("'{}' is not one of {}", trim(piece), list_some(words, words.size()));
     for (const LineKind kind : kinds_by_rank) {
       if (word == words[index_of(kind)]) sources.add({{kind}, {kind}});
-      if (word == "all") sources.kinds.add(kind);
+      if (word == "all" && kind != LineKind::albedo) sources.kinds.add(kind);
     }
   }
   return sources;
@@ -32,6 +32,7 @@ void require_named(LineKinds named, bool has_mask, bool has_selection, Needs& ne
   if (named.has(LineKind::creases)) needs.require(Pass::normals, "--sources creases");
   if (named.has(LineKind::folds)) needs.require(Pass::depth, "--sources folds");
   if (named.has(LineKind::materials)) needs.require(Pass::materials, "--sources materials");
+  if (named.has(LineKind::albedo)) needs.require(Pass::albedo, "--sources albedo");
   if (named.has(LineKind::silhouette) && !has_selection) {
     needs.require_any({Pass::objects, Pass::depth},
                       "--sources silhouette needs an ID or depth pass, and there is none; name one with --id or "
@@ -48,8 +49,8 @@ void Sources::add(const Sources& more) {
 
 Param sources_param(std::optional<Sources>& value) {
   Param param{"sources",
-              "Any of objects, depth, creases, folds, materials and silhouette, with commas between; or all that have "
-              "a pass. Default: those of the first three that have one.",
+              "Any of objects, depth, creases, folds, materials, silhouette and albedo, with commas between. all is "
+              "each but albedo that has a pass. Default: those of the first three that have one.",
               Param::Kind::value, "LIST",
               [&value](const std::string& given, const std::string&) { value = parse_sources(given); }};
   param.choices = source_words();
@@ -65,13 +66,13 @@ void want_sources(const Sources& sources, bool skip_missing, const SelectionRequ
   std::vector<Pass> enough{Pass::objects, Pass::depth};
   if (kinds.has(LineKind::creases)) enough.push_back(Pass::normals);
   if (kinds.has(LineKind::materials)) enough.push_back(Pass::materials);
+  if (kinds.has(LineKind::albedo)) enough.push_back(Pass::albedo);
+  needs.use(Pass::alpha);
   for (const Pass pass : enough) needs.use(pass);
   if (!has_mask) {
     needs.require_any(
         enough, "ink needs an ID, depth or normal pass, and there is none; name one with --id, --depth or --normal");
   }
-  // Normals are averaged over a pixel, and so can place the lines that depth finds.
-  if (kinds.has(LineKind::depth) || kinds.has(LineKind::folds)) needs.use(Pass::normals);
   needs.lens |= kinds.has(LineKind::folds);
   needs.fine = true;
   needs.clean_objects = !sources.named.has(LineKind::objects);

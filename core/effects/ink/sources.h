@@ -9,8 +9,8 @@ using kernels::LineKind;
 using kernels::LineKinds;
 
 /// From the kind that is drawn on top, and that names a line which several find.
-inline constexpr std::array kinds_by_rank{LineKind::silhouette, LineKind::objects, LineKind::materials,
-                                          LineKind::depth,      LineKind::creases, LineKind::folds};
+inline constexpr std::array kinds_by_rank{LineKind::silhouette, LineKind::objects, LineKind::materials, LineKind::depth,
+                                          LineKind::creases,    LineKind::folds,   LineKind::albedo};
 
 inline std::size_t index_of(LineKind kind) { return static_cast<std::size_t>(kind); }
 

@@ -15,7 +15,7 @@ using Points = std::span<const PenPoint>;
 constexpr double tolerance = 0.06;
 /// In points. It bounds the cost of simplifying.
 constexpr int longest_piece = 1024;
-/// A path has one colour, so a line is cut where it drifts by this much of sRGB's range.
+/// A path has one colour and opacity, so a line is cut where either drifts by this much of its range.
 constexpr float color_drift = 0.05f;
 /// A line's peak, under a blur of sigma 1, is about this share of its width.
 constexpr double peak_under_blur = 0.335;
@@ -40,7 +40,8 @@ std::vector<PenPoint> on_page(const Stage& stage, std::vector<PenPoint> points) 
     point = {{(point.at.x + 0.5 - display.x0) * stage.aspect(), point.at.y + 0.5 - display.y0},
              static_cast<float>(point.radius * peak),
              0,
-             displayed(stage.to_srgb(point.color))};
+             displayed(stage.to_srgb(point.color)),
+             point.opacity};
   }
   return points;
 }
@@ -49,17 +50,19 @@ std::vector<PenPoint> on_page(const Stage& stage, std::vector<PenPoint> points) 
 std::size_t alike_in_color(Points points) {
   const auto differs = [&](const PenPoint& point) {
     const auto drift = [&](int c) { return std::abs(point.color[c] - points.front().color[c]); };
-    return std::max({drift(0), drift(1), drift(2)}) > color_drift;
+    return std::max({drift(0), drift(1), drift(2), std::abs(point.opacity - points.front().opacity)}) > color_drift;
   };
   return std::find_if(points.begin() + 2, points.end(), differs) - points.begin();
 }
 
-std::string path_element(Points whole, float opacity) {
+/// The opacity is given as a share of the group's.
+std::string path_element(Points whole, float of_group) {
+  const float opacity = whole[whole.size() / 2].opacity / of_group;
   const std::string color = hex(whole[whole.size() / 2].color);
   std::vector<PenPoint> points(whole.begin(), whole.end());
-  for (PenPoint& point : points) point.color = {};
+  for (PenPoint& point : points) point = {point.at, point.radius};
   const auto [thinnest, widest] = std::ranges::minmax(points, {}, &PenPoint::radius);
-  if (widest.radius <= 0) return "";
+  if (widest.radius <= 0 || opacity <= 0) return "";
   points = simplified(points, tolerance, longest_piece);
   if (widest.radius - thinnest.radius > tolerance)
     return fmt::format("<path fill=\"{}\"{} d=\"{}\"/>\n", color, opacity_attribute(opacity), outline_path(points));
@@ -126,16 +129,17 @@ std::string paper(const Stage& stage, const Color& color) {
 }  // namespace
 
 std::string svg_of(const Stage& stage, const std::vector<LabelledLine>& lines, const std::optional<Color>& background) {
-  // An opacity that all lines share goes on the whole, so that they do not darken where they meet.
-  const auto like_first = [&](const LabelledLine& other) { return other.line.opacity == lines.front().line.opacity; };
-  const float opacity = !lines.empty() && std::ranges::all_of(lines, like_first) ? lines.front().line.opacity : 1;
+  float opacity =
+      lines.empty() ? 1 : 0;  // The greatest goes on the whole, so that lines do not darken where they meet.
+  for (const LabelledLine& labelled : lines)
+    opacity = std::max(opacity, std::ranges::max(labelled.line.points, {}, &PenPoint::opacity).opacity);
   std::vector<SourceGroup> groups;
   for (std::size_t from_bottom = lines.size(); from_bottom-- > 0;) {
     const auto& [label, line] = lines[from_bottom];
     if (!shows_on(stage.scene.display, line, stage.aspect())) continue;
     auto group = std::ranges::find(groups, label.source, &SourceGroup::source);
     if (group == groups.end()) group = groups.insert(group, {label.source});
-    group->add(label.object, path_elements(stage, line, line.opacity / opacity));
+    group->add(label.object, path_elements(stage, line, opacity));
   }
   std::string text = background ? paper(stage, *background) : "";
   text += fmt::format(

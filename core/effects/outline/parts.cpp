@@ -6,91 +6,65 @@
 namespace limn::outline {
 namespace {
 
-using Runs = std::vector<kernels::CoverageRun>;
+using kernels::Coverage;
 
-/// Which item each object of one pass belongs to.
-struct Owners {
-  std::unordered_map<Id, std::size_t> of;
+/// Pixels around the parts, which their contours need.
+constexpr int margin = 4;
+
+/// Each item is some objects of the pass, whose reading serves as it is.
+std::vector<Stratum> strata_of_objects(const Stage& stage, const IdPass& pass, const std::vector<Selected>& items) {
+  std::unordered_map<Id, Id> part_of;
   Box bounds;
-};
-
-void deal_runs(const IdPass& pass, const Owners& owners, std::vector<Runs>& runs) {
-  for (int y = owners.bounds.y0; y < owners.bounds.y1; ++y) {
-    for (const std::vector<IdPass::Run>& rank : pass.ranks_at(y)) {
-      for (const IdPass::Run& run : rank) {
-        const auto owner = owners.of.find(run.id);
-        if (owner != owners.of.end() && run.coverage > 0)
-          runs[owner->second].push_back({y, run.x0, run.x1, run.coverage});
-      }
-    }
-  }
-}
-
-std::vector<Runs> runs_of_items(const std::vector<Selected>& items, const Box& canvas) {
-  std::vector<Runs> runs(items.size());
-  std::map<const IdPass*, Owners> passes;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    const Selected& item = items[i];
-    if (item.pass == nullptr) {
-      runs[i] = runs_of(item.coverage()->view(canvas));
-      continue;
-    }
-    Owners& owners = passes[item.pass];
-    for (const Id id : item.ids) {
-      const auto object = item.pass->objects().find(id);
-      if (object == item.pass->objects().end()) continue;
-      owners.of[id] = i;
-      owners.bounds = unite(owners.bounds, object->second.bounds);
-    }
+    for (const Id id : items[i].ids) part_of[id] = static_cast<Id>(i + 1);
+    bounds = unite(bounds, pass.bounds(items[i].ids));
   }
-  for (const auto& [pass, owners] : passes) deal_runs(*pass, owners, runs);
-  return runs;
+  std::vector<Stratum> strata = read_objects(stage.scene, &pass).strata;
+  for (Stratum& stratum : strata) {
+    stratum.shapes = shared(stratum.shapes->relabelled(intersect(bounds.grown(margin), stage.canvas()), [&](Id id) {
+      const auto part = part_of.find(id);
+      return part != part_of.end() ? part->second : 0;
+    }));
+  }
+  return strata;
 }
 
-SharedRuns union_of(const std::vector<Part>& parts, const std::vector<Runs>& runs, const Box& canvas,
-                    bool banded_only) {
-  Runs all;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (parts[i].has_band() || !banded_only) all.insert(all.end(), runs[i].begin(), runs[i].end());
+/// The items' mattes are read together, as the objects of one pass would be.
+std::vector<Stratum> strata_of_mattes(const Stage& stage, const std::vector<Selected>& items) {
+  if (items.size() == 1) return read_matte(stage.scene, items[0].coverage()).strata;
+  std::vector<std::vector<Coverage::Run>> rows(stage.canvas().height());
+  Box bounds;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const Matte matte = items[i].coverage();
+    const Coverage part(stage.view(*matte), intersect(matte->box(), stage.canvas()));
+    bounds = unite(bounds, part.box());
+    kernels::for_each_row(part.box(), [&](int y) {
+      part.for_each_run(part.box().x0, part.box().x1, y, [&](int x0, int x1, Coverage::Shares shares) {
+        if (!shares.empty())
+          rows[y - stage.canvas().y0].push_back({x0, x1, {static_cast<Id>(i + 1), shares[0].amount}});
+      });
+    });
   }
-  return shared(RunMatte(all, canvas));
-}
-
-float middle_depth(const RunMatte& matte, const Depth& depth) {
-  const Box& box = matte.box();
-  const int y = (box.y0 + box.y1) / 2;
-  std::vector<float> row(box.width());
-  matte.copy_row(box.x0, box.x1, y, row.data());
-  const int x = box.x0 + static_cast<int>(std::max_element(row.begin(), row.end()) - row.begin());
-  return anchor_near(matte.patch(x, y), depth, x, y, false).z;
+  Coverage all(intersect(bounds.grown(margin), stage.canvas()));
+  kernels::for_each_row(all.box(), [&](int y) { all.set_row(y, rows[y - stage.canvas().y0]); });
+  return read_frame(std::move(all), stage.scene.depth.get(), nullptr).strata;
 }
 
 }  // namespace
 
-Parts find_parts(const std::vector<Selected>& items, const Box& canvas) {
-  std::vector<Runs> runs = runs_of_items(items, canvas);
-  Parts parts;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (!runs[i].empty()) parts.each.push_back({nullptr, std::any_cast<Style>(items[i].style)});
+Parts find_parts(const Stage& stage, const std::vector<Selected>& items) {
+  if (items.empty()) return {};
+  const IdPass* pass = items.front().pass;
+  const bool of_one_pass = pass != nullptr && std::ranges::count(items, pass, &Selected::pass) == std::ssize(items);
+  Parts parts{{}, of_one_pass ? strata_of_objects(stage, *pass, items) : strata_of_mattes(stage, items)};
+  for (const Selected& item : items) {
+    Color& color = parts.styles.emplace_back(std::any_cast<Style>(item.style)).color;
+    color = {stage.working(color), color.opacity};
   }
-  std::erase_if(runs, [](const Runs& item) { return item.empty(); });
-
-  const auto count = static_cast<int>(parts.each.size());
-  kernels::parallel_ranges(0, count, 1, [&](int first, int last) {
-    for (int i = first; i < last; ++i) parts.each[i].matte = shared(RunMatte(runs[i], canvas));
-  });
-  if (count < 2) return parts;
-  parts.selected = union_of(parts.each, runs, canvas, false);
-  const bool all_banded = std::all_of(parts.each.begin(), parts.each.end(), std::mem_fn(&Part::has_band));
-  parts.banded = all_banded ? parts.selected : union_of(parts.each, runs, canvas, true);
+  const std::vector<Detail> details = details_of(
+      stage.selection, [&](const std::any& style) { return stage.pixels(std::any_cast<Style>(style).detail); });
+  for (Stratum& stratum : parts.strata) stratum = merged(stratum, details);
   return parts;
-}
-
-void sort_far_to_near(std::vector<Part>& parts, const Depth& depth) {
-  std::multimap<float, Part, std::greater<>> by_depth;
-  for (const Part& part : parts) by_depth.emplace(middle_depth(*part.matte, depth), part);
-  parts.clear();
-  for (const auto& [distance, part] : by_depth) parts.push_back(part);
 }
 
 }  // namespace limn::outline

@@ -13,9 +13,9 @@ class Occlusion {
   bool on(const Stage& stage) const { return on_ && !stage.exact && stage.scene.depth; }
   void want(Needs& needs, bool exact) const;
   /// Over `region`, the coverage of whatever is in front of the matte. Empty if occlusion is off or there is no depth.
-  Plane occluders(const Stage& stage, const Plane& matte, const Box& region) const;
+  Plane occluders(const Stage& stage, const Matte& matte, const Box& region) const;
   /// The same with a soft edge, to hold light out by.
-  Plane holdout(const Stage& stage, const Plane& matte, const Box& region) const;
+  Plane holdout(const Stage& stage, const Matte& matte, const Box& region) const;
 
  private:
   bool by_default_, on_;

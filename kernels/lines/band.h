@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/reading/anchor.h"
+
+/// A band of any width on the outside of a contour. Lengths and directions are those on screen, in pixel heights, and
+/// `aspect` is a pixel's width over its height.
+namespace limn::kernels {
+
+struct ContourPoint {
+  Point at;
+  float normal_x, normal_y;  ///< Inwards, and of unit length.
+  int pixel_x, pixel_y;      ///< A pixel beside it.
+  float reach;               ///< How far out the band goes from here.
+  float softness = 0;        ///< The sigma of a blur across the band.
+  /// The rest is for the caller.
+  Anchor anchor{};
+  float opacity = 1;
+  bool is_on_seam = false;
+};
+
+struct BandPixel {
+  int x;
+  int point;       ///< The index of the nearest.
+  float amount;    ///< The share of the pixel that is within reach, and that the shape does not cover. Above 0.
+  float coverage;  ///< The shape's.
+};
+
+/// The pixels within reach of a contour, whose points are in order of pixel_y. It refers to them and to the shapes.
+class ContourBand {
+ public:
+  /// The contour is that of the object `id`. Without shapes, the band lies on the side that the normals point away
+  /// from.
+  ContourBand(std::span<const ContourPoint> points, const Coverage* shapes, std::uint32_t id, const Box& limits,
+              double aspect);
+
+  /// The pixels that it can touch.
+  const Box& bounds() const { return bounds_; }
+  /// The same, in rows y0..y1-1.
+  Box bounds(int y0, int y1) const;
+  /// Calls body(y, pixels) for the region's rows, on this thread. The cost follows the points that can reach them.
+  void for_each_row(const Box& region, const std::function<void(int, std::span<const BandPixel>)>& body) const;
+
+ private:
+  std::span<const ContourPoint> near_rows(int y0, int y1) const;
+  Box reach_of(std::span<const ContourPoint> points) const;
+
+  std::span<const ContourPoint> points_;
+  const Coverage* shapes_;
+  std::uint32_t id_;
+  Box limits_, bounds_;
+  float aspect_, farthest_ = 0;
+};
+
+}  // namespace limn::kernels

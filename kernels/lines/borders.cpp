@@ -1,0 +1,75 @@
+// A border runs wherever the object that covers most of a pixel changes. A wire may never cover most of one, or do so
+// only now and then, so its centre line is traced too, and takes the place of the beads that its borders make.
+#include "kernels/lines/borders.h"
+
+#include "kernels/lines/linking.h"
+#include "kernels/lines/point_grid.h"
+#include "kernels/lines/wires.h"
+#include "kernels/reading/softness.h"
+
+namespace limn::kernels {
+namespace {
+
+/// Under blur, coverage is grainy: a border is less surely placed, and the grain makes islands, which fade.
+void read_border(Trace& border, const Stratum& stratum) {
+  constexpr Smoothstep outgrows_grain{6, 12};  // The length of a loop, in sigmas.
+  constexpr float tolerance_per_sigma = 0.25f;
+  const double extent = border.closed && !stratum.softness->empty() ? border.extent() : INFINITY;
+  for (TracePoint& point : border.points) {
+    point.front_id = stratum.shapes->label(point.front);
+    point.behind_id = stratum.shapes->label(point.behind);
+    point.visibility = visibility_at(*stratum.visibility, point.at);
+    point.softness = stratum.softness->at(point.at);
+    if (point.softness == 0) continue;
+    point.strength = outgrows_grain(extent / point.softness);
+    point.tolerance.x += tolerance_per_sigma * point.softness;
+    point.tolerance.y += tolerance_per_sigma * point.softness;
+  }
+}
+
+/// Blur spreads a real wire, so what looks like one there is grain.
+void read_wire(Trace& wire, const Stratum& stratum) {
+  for (int i = 0; i < wire.size(); ++i) {
+    TracePoint& point = wire.points[i];
+    point.behind = pixel_at(point.at + across(wire.direction(i)) * 2, stratum.shapes->box());
+    point.behind_id = stratum.shapes->label(point.behind) != point.front_id ? stratum.shapes->label(point.behind) : 0;
+    point.visibility = visibility_at(*stratum.visibility, point.at);
+    point.softness = stratum.softness->at(point.at);
+    point.strength *= 1 - speckled_by_blur(point.softness);
+  }
+}
+
+/// Takes away those traces for which may_go(trace), if they lie all along the others' points of full strength.
+void drop_those_along(Traces& traces, const Traces& others, const Box& box, auto may_go) {
+  constexpr double near = 1;  // Half of the thickest wire, and half of the way to its next point.
+  if (traces.empty() || others.empty()) return;
+  PointGrid grid(box);
+  for (const Trace& trace : others) {
+    for (const TracePoint& point : trace.points) {
+      if (point.strength == 1) grid.add(point.at);
+    }
+  }
+  for_each_trace(traces, [&](Trace& trace) {
+    const auto is_along = [&](const TracePoint& point) { return grid.nearest(point.at, near) != PointGrid::none; };
+    if (may_go(trace) && std::ranges::all_of(trace.points, is_along)) trace.points.clear();
+  });
+  std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
+}
+
+}  // namespace
+
+Traces trace_shapes(const Stratum& stratum) {
+  constexpr double same_junction = 0.01;  // Borders have no gaps, and are joined only at junctions.
+  const Box& box = stratum.shapes->box();
+  if (box.empty()) return {};
+  Traces borders = join_ends(follow_crossings(find_crossings(*stratum.shapes)), same_junction, box);
+  Traces wires = trace_wires(*stratum.shapes);
+  for_each_trace(borders, [&](Trace& border) { read_border(border, stratum); });
+  for_each_trace(wires, [&](Trace& wire) { read_wire(wire, stratum); });
+  drop_those_along(borders, wires, box, [](const Trace& border) { return border.closed; });
+  drop_those_along(wires, borders, box, [](const Trace&) { return true; });  // These only fill a sliver.
+  std::ranges::move(wires, std::back_inserter(borders));
+  return borders;
+}
+
+}  // namespace limn::kernels

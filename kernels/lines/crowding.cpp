@@ -1,0 +1,165 @@
+// After Grabli, Durand and Sillion, "Density Measure for Line-Drawing Simplification" (2004). A line's density is the
+// length of line around it, under a Gaussian, counting only lines that matter at least as much. So the contour of
+// something large keeps its width among grass, while the blades share out what ink is left. Nothing depends on the
+// order of the lines, which would change from frame to frame.
+#include "kernels/lines/crowding.h"
+
+#include <numbers>
+
+#include "kernels/image/parallel.h"
+#include "kernels/reading/cell_map.h"
+
+namespace limn::kernels {
+namespace {
+
+/// The density of one straight line, on itself, under a Gaussian of sigma 1.
+constexpr float lone_density = 0.4f;
+
+int cell_size_for(double sigma) { return std::max(static_cast<int>(sigma / 2), 1); }
+
+/// Turns lengths of line in each cell into length for each pixel around.
+CellMap density_of(CellMap lengths, double sigma) {
+  CellMap density = lengths.blurred(sigma);
+  const auto area = static_cast<float>(cell_size_for(sigma) * cell_size_for(sigma));
+  for_each_row(density.cells().box(), [&](int y) {
+    for (float& value : std::span(density.cells().row(y), density.cells().box().width())) value /= area;
+  });
+  return density;
+}
+
+/// From a point's front side to the other, of length 1.
+Point outward(const Trace& line, int i) {
+  const Point side = across(line.direction(i));
+  const double way = dot(side, centre_of(line[i].behind) - centre_of(line[i].front));
+  return side * (way > 0 ? 1 : way < 0 ? -1 : 0);
+}
+
+/// 1 for the edge of something, and 0 for a mark on a surface.
+float edgeness(const StrokePoint& point) { return point.front_id != point.behind_id ? 1 : std::min(point.lead, 1.0f); }
+
+/// The contours as marks on pixels, which say in which of eight directions they face.
+class Contours {
+ public:
+  Contours(const Traces& lines, const Box& frame) : frame_(frame), facings_(frame.area()) {
+    for (const Trace& line : lines) {
+      for (int i = 0; i < line.size(); ++i) {
+        if (edgeness(line[i]) == 1) facings_[index_of(line[i].at)] |= directions_near(outward(line, i), 0.9);
+      }
+    }
+  }
+
+  /// How far it is from the point, through the thing in front, to a contour that faces the other way.
+  float thickness(Point from, Point way, float most) const {
+    const unsigned opposite = directions_near(way, 0.5);
+    const Point aside = across(way) * 0.5;  // Two rays, lest one slip between two marks that touch at a corner.
+    for (int steps = 0; steps < most; ++steps) {
+      if (((facings_[index_of(from + way * steps - aside)] | facings_[index_of(from + way * steps + aside)]) &
+           opposite) != 0)
+        return static_cast<float>(std::max(steps, 1));
+    }
+    return most;
+  }
+
+ private:
+  /// A bit for each direction whose cosine with the way is at least that.
+  static std::uint8_t directions_near(Point way, double cosine) {
+    const double rising = (way.x + way.y) * std::numbers::sqrt2 / 2,
+                 falling = (way.x - way.y) * std::numbers::sqrt2 / 2;
+    unsigned bits = 0;
+    for (const double along : {way.x, rising, way.y, falling})
+      bits = bits << 2 | (along >= cosine ? 1 : -along >= cosine ? 2 : 0);
+    return static_cast<std::uint8_t>(bits);
+  }
+
+  std::size_t index_of(Point at) const {
+    const Pixel pixel = pixel_at(at, frame_);
+    return static_cast<std::size_t>(pixel.y - frame_.y0) * frame_.width() + (pixel.x - frame_.x0);
+  }
+
+  Box frame_;
+  std::vector<std::uint8_t> facings_;
+};
+
+/// Sets each point's room to the thickness of its thing, and its evidence to how much it matters, from 0 to 1.
+void weigh(Trace& line, const Contours& contours, double radius) {
+  constexpr float of_a_mark = 0.5f;  // How much a line matters that is on a surface, and no edge of one.
+  const auto most = static_cast<float>(2 * radius);
+  // At a blade's tip the way through it is long, so the mean is the harmonic one, which the thin stretches decide.
+  std::vector<float> thinness(line.size());
+  for (int i = 0; i < line.size(); ++i) {
+    const float through = line[i].half_thickness > 0 ? 1 : contours.thickness(line[i].at, outward(line, i) * -1, most);
+    thinness[i] = 1 / through;
+  }
+  thinness = line.averages(std::move(thinness), static_cast<int>(radius));
+  const auto extent = static_cast<float>(line.extent());
+  const float is_long = Smoothstep{0, 6 * radius}(extent);
+  for (int i = 0; i < line.size(); ++i) {
+    TracePoint& point = line.points[i];
+    point.room = std::min({1 / thinness[i], most, line.closed ? extent / 4 : most});
+    // A border between two objects is short only because others cut it.
+    const float as_line = point.front_id != point.behind_id ? 1 : is_long * std::lerp(of_a_mark, 1.0f, edgeness(point));
+    point.evidence = as_line * point.room / most;
+  }
+  line.average(&TracePoint::evidence, static_cast<int>(radius));
+}
+
+}  // namespace
+
+void measure_room(std::vector<Stroke>& strokes, const Box& frame, double radius) {
+  constexpr int ranks = 4;
+  constexpr float share_of_thing = 0.25f;  // Of its thickness. Half of a line lies on the thing, from each side.
+  constexpr float most_ink = 0.1f;         // Of a neighbourhood, beyond the free lines.
+  constexpr float free_lines = 1.2f;
+  Traces lines(strokes.size());
+  for_each_trace(lines, [&](Trace& line) {
+    const Stroke& stroke = strokes[&line - lines.data()];
+    line.closed = stroke.closed;
+    for (const StrokePoint& point : stroke.points) line.points.push_back({point, {}});
+  });
+  const Contours contours(lines, frame);
+  for_each_trace(lines, [&](Trace& line) { weigh(line, contours, radius); });
+
+  std::array<CellMap, ranks> densities;  // Of the lines from each rank up.
+  parallel_ranges(0, ranks, 1, [&](int first, int last) {
+    for (int rank = first; rank < last; ++rank) {
+      CellMap lengths(frame, cell_size_for(radius));
+      for (const Trace& line : lines) {
+        for (int i = 0; i < line.size(); ++i) {
+          const float counts = std::clamp(line[i].evidence * (ranks - 1) + 1 - static_cast<float>(rank), 0.0f, 1.0f);
+          if (counts > 0) lengths.cell(line[i].at) += static_cast<float>(line.spacing(i)) * line[i].strength * counts;
+        }
+      }
+      densities[rank] = density_of(std::move(lengths), radius);
+    }
+  });
+  for_each_trace(lines, [&](Trace& line) {
+    for (int i = 0; i < line.size(); ++i) {
+      const float place = line[i].evidence * (ranks - 1);
+      const int rank = std::min(static_cast<int>(place), ranks - 2);
+      const float density = std::lerp(densities[rank].at(line[i].at), densities[rank + 1].at(line[i].at),
+                                      place - static_cast<float>(rank));
+      const float crowd = density - free_lines * lone_density / static_cast<float>(radius);
+      // The thickness was looked for only so far, and a thing that is thicker leaves room for any line.
+      const float seen = line[i].room / static_cast<float>(2 * radius);
+      const float by_thing = share_of_thing * line[i].room / std::max(1 - seen * seen, 0.0f);
+      strokes[&line - lines.data()].points[i].room = std::min(by_thing, crowd > 0 ? most_ink / crowd : INFINITY);
+    }
+  });
+}
+
+void fade_finer_than(const Detail& detail, Traces& traces, const Box& frame) {
+  constexpr Smoothstep crowded{1.5 * lone_density, 2.5 * lone_density};  // Lines in one size.
+  const Plane zone = detail.zone(frame);
+  CellMap lengths(frame, cell_size_for(detail.size));
+  for (const Trace& trace : traces) {
+    for (int i = 0; i < trace.size(); ++i)
+      lengths.cell(trace[i].at) += static_cast<float>(trace.spacing(i)) * trace[i].strength;
+  }
+  const CellMap density = density_of(std::move(lengths), detail.size);
+  for_each_trace(traces, [&](Trace& trace) {
+    for (TracePoint& point : trace.points)
+      point.strength *= 1 - value_between(zone, point.at) * crowded(density.at(point.at) * detail.size);
+  });
+}
+
+}  // namespace limn::kernels

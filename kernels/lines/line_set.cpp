@@ -1,0 +1,162 @@
+// Several detectors find the same line, each a little aside. So lines are added from the most exact down, and every
+// point looks up the closest line so far. Within a pixel it is that line again. Within three pixels it is mostly that
+// line's flank, which comes and goes between frames, and it fades.
+#include "kernels/lines/line_set.h"
+
+#include "kernels/image/parallel.h"
+
+namespace limn::kernels {
+namespace {
+
+/// Two detectors place one line within this many of their pixels.
+constexpr double same_line = 1;
+
+/// Those with any strength, the longest and best attested first.
+std::vector<int> by_importance(const Traces& traces) {
+  std::vector<float> totals(traces.size());
+  std::vector<int> order;
+  for (int t = 0; t < std::ssize(traces); ++t) {
+    for (const TracePoint& point : traces[t].points) totals[t] += point.strength * point.evidence;
+    if (totals[t] > least_strength) order.push_back(t);
+  }
+  std::ranges::stable_sort(order, [&](int a, int b) { return totals[a] > totals[b]; });
+  return order;
+}
+
+/// The runs of points that are kept, each with the point before it and the one after.
+Traces split(Trace trace, const std::vector<bool>& kept) {
+  const auto first_gap = static_cast<int>(std::find(kept.begin(), kept.end(), false) - kept.begin());
+  Traces pieces;
+  if (first_gap == trace.size()) {
+    pieces.push_back(std::move(trace));
+    return pieces;
+  }
+  const int begin = trace.closed ? first_gap : 0, end = begin + trace.size();
+  for (int i = begin; i < end; ++i) {
+    if (!kept[trace.index(i)]) continue;
+    Trace& piece = pieces.emplace_back();
+    if (i > begin) piece.points.push_back(trace[i - 1]);
+    for (; i < end && kept[trace.index(i)]; ++i) piece.points.push_back(trace[i]);
+    if (i < end || trace.closed) piece.points.push_back(trace[i]);
+  }
+  return pieces;
+}
+
+/// Lines that cross stay whole, and a point or two off a line that is followed is noise.
+void despeckle(std::vector<bool>& flags) {
+  constexpr int shortest_run = 3;
+  for (const bool value : {true, false}) {
+    for (auto run = std::find(flags.begin(), flags.end(), !value); run != flags.end();) {
+      run = std::find(run, flags.end(), value);
+      const auto end = std::find(run, flags.end(), !value);
+      if (end != flags.end() && end - run < shortest_run) std::fill(run, end, !value);
+      run = end;
+    }
+  }
+}
+
+/// The runs of points that are new, and strong enough to see.
+Traces kept_pieces(Trace trace, std::vector<bool> is_new) {
+  for (int i = 0; i < trace.size(); ++i) is_new[i] = is_new[i] && trace[i].strength > least_strength;
+  return split(std::move(trace), is_new);
+}
+
+}  // namespace
+
+LineSet::Neighbour LineSet::neighbour_of(Point at, double radius) const {
+  const int closest = grid_.nearest(at, radius);
+  if (closest == PointGrid::none) return {};
+  const Place place = places_[closest];
+  const Trace& trace = lines_[place.line].trace;
+  Neighbour neighbour{place};
+  for (const int way : {-1, 1}) {
+    const Point foot = closest_on_segment(at, trace[place.point].at, trace[place.point + way].at);
+    if (length(foot - at) < neighbour.distance) neighbour = {place, foot, length(foot - at)};
+  }
+  return neighbour;
+}
+
+/// Keeps those that are already known to be within `same`.
+void LineSet::find_neighbours(const Trace& trace, double same, double radius,
+                              std::vector<Neighbour>& neighbours) const {
+  neighbours.resize(trace.size());
+  for (int i = 0; i < trace.size() && !lines_.empty(); ++i) {
+    if (trace[i].strength == 0 || neighbours[i].distance <= same) continue;
+    neighbours[i] = neighbour_of(trace[i].at, same);  // Most points find a line again, and a small search is quicker.
+    if (!neighbours[i].place) neighbours[i] = neighbour_of(trace[i].at, radius + trace[i].softness);
+  }
+}
+
+/// 0 where the point runs close beside its neighbour, and 1 where that is clear of it, or lies ahead of it.
+float LineSet::clearance(const Trace& trace, int i, const Neighbour& neighbour, double scale) const {
+  constexpr Smoothstep ahead{0.8, 1.1};  // The cosine between the line and the way to its neighbour.
+  if (!neighbour.place) return 1;
+  const auto [line, index] = *neighbour.place;
+  const Trace& host = lines_[line].trace;
+  const float beside = 1 - ahead(std::abs(dot(trace.direction(i), unit(neighbour.foot - trace[i].at))));
+  return 1 - host[index].strength * beside * (1 - apart((neighbour.distance - host[index].softness) / scale));
+}
+
+void LineSet::lend(const Trace& trace, int i, Place place, LineKind kind) {
+  constexpr double parallel = 0.7;  // A cosine. Lines that only cross lend each other nothing.
+  Line& host = lines_[place.line];
+  if (std::abs(dot(trace.direction(i), host.trace.direction(place.point))) < parallel) return;
+  for (const int step : {-1, 0, 1}) {
+    TracePoint& point = host.trace.points[host.trace.index(place.point + step)];
+    if (kind != host.kind && trace[i].strength > firm_strength) point.also.add(kind);
+    if (!host.is_border) point.strength = std::max(point.strength, trace[i].strength);
+  }
+}
+
+std::vector<bool> LineSet::find_new_points(const Trace& trace, std::span<const Neighbour> neighbours, double same,
+                                           LineKind kind) {
+  std::vector<bool> is_new(trace.size(), true);
+  for (int i = 0; i < trace.size(); ++i) {
+    const auto& [place, foot, distance] = neighbours[i];
+    if (!place || distance > same + trace[i].softness) continue;
+    is_new[i] = false;
+    lend(trace, i, *place, kind);
+  }
+  despeckle(is_new);
+  return is_new;
+}
+
+void LineSet::insert(Line line) {
+  if (line.trace.size() < 2) return;
+  for (int i = 0; i < line.trace.size(); ++i) {
+    grid_.add(line.trace[i].at);
+    places_.push_back({static_cast<int>(lines_.size()), i});
+  }
+  lines_.push_back(std::move(line));
+}
+
+void LineSet::add_borders(Traces traces, LineKind kind) {
+  constexpr double same = 0.7;  // Two passes place one border this well, even if one is not anti-aliased.
+  std::vector<std::vector<Neighbour>> neighbours(traces.size());
+  for_each_trace(traces,
+                 [&](Trace& trace) { find_neighbours(trace, same, same_line, neighbours[&trace - traces.data()]); });
+  for (std::size_t t = 0; t < traces.size(); ++t) {
+    std::vector<bool> is_new = find_new_points(traces[t], neighbours[t], same, kind);
+    for (Trace& piece : kept_pieces(std::move(traces[t]), std::move(is_new))) insert({kind, std::move(piece), true});
+  }
+}
+
+void LineSet::add_measured(Traces traces, LineKind kind, double scale) {
+  const double same = same_line * scale, radius = apart.to * scale;
+  std::vector<std::vector<Neighbour>> neighbours(traces.size());
+  for_each_trace(traces,
+                 [&](Trace& trace) { find_neighbours(trace, same, radius, neighbours[&trace - traces.data()]); });
+  for (const int t : by_importance(traces)) {
+    Trace& trace = traces[t];
+    find_neighbours(trace, same, radius, neighbours[t]);  // Again, for the more important of its own kind.
+    std::vector<bool> is_new = find_new_points(trace, neighbours[t], same, kind);
+    std::vector<float> clear(trace.size());
+    for (int i = 0; i < trace.size(); ++i) clear[i] = clearance(trace, i, neighbours[t][i], scale);
+    clear = trace.averages(std::move(clear), static_cast<int>(3 * scale));
+    for (int i = 0; i < trace.size(); ++i) trace.points[i].strength *= Smoothstep{0, 1}(clear[i]);
+    for (Trace& piece : kept_pieces(std::move(trace), std::move(is_new)))
+      insert({kind, std::move(piece), false, scale});
+  }
+}
+
+}  // namespace limn::kernels

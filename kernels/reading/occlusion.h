@@ -1,0 +1,16 @@
+#pragma once
+
+#include "kernels/reading/cell_map.h"
+#include "kernels/surface/depth.h"
+
+/// What stands in front of a shape. The depth covers the shape's limits.
+namespace limn::kernels {
+
+/// Over `region`, the depth of the shape's closest solid pixel; the background's if it has none.
+Plane object_depth(const View& shape, const Depth& depth, const Box& region);
+
+/// Over `region`, the share of each pixel that hides the shape's closest solid pixel. It is 0 or 1 but where the
+/// frame's reading found `softness`.
+Plane find_occluders(const View& shape, const Depth& depth, const CellMap& softness, const Box& region);
+
+}  // namespace limn::kernels

@@ -1,0 +1,85 @@
+// Usage: limn_line_stages CHECKOUT FOLDER
+// Draws the pictures of docs/lines.md that show what the line finder holds between its stages, enlarged.
+#include "core/io/output_file.h"
+#include "core/load/loader.h"
+#include "core/scene/reading.h"
+#include "kernels/lines/arc_fitting.h"
+#include "kernels/lines/borders.h"
+#include "kernels/lines/hysteresis.h"
+#include "kernels/lines/line_raster.h"
+#include "kernels/lines/steps.h"
+#include "kernels/lines/tensor_voting.h"
+#include "kernels/lines/turns.h"
+
+namespace limn {
+namespace {
+
+namespace fs = std::filesystem;
+
+const Box shown{395, 285, 595, 435};  // The knight's belt.
+constexpr int zoom = 3;
+
+void save(const fs::path& file, const Plane& plane) {
+  const io::Part layout{"", plane.box(), plane.box(), {{"Y", io::SampleType::uint8}}};
+  io::write_file(file, io::encode_image({"png"}, std::array{io::part_from_views(layout, {plane.view()})}));
+}
+
+/// Each point is as wide as it is strong.
+Plane drawn(const kernels::Traces& traces) {
+  std::vector<kernels::PenLine> lines;
+  for (const kernels::Trace& trace : traces) {
+    kernels::PenLine& line = lines.emplace_back();
+    for (int i = 0; i <= trace.size(); ++i)
+      line.points.push_back({(trace[i].at - kernels::centre_of({shown.x0, shown.y0})) * zoom, trace[i].strength});
+  }
+  Plane paper({0, 0, shown.width() * zoom, shown.height() * zoom}, 1.0f);
+  const kernels::LineRaster raster(lines, paper.box(), 1);
+  raster.draw(raster.box().y0, raster.box().y1, [&](int y, const float* alpha, auto&) {
+    for (int i = 0; i < raster.box().width(); ++i) *paper.at(raster.box().x0 + i, y) = 1 - alpha[i];
+  });
+  return paper;
+}
+
+Scene load(const fs::path& file) {
+  const PassOptions passes;
+  const ColorOptions color;
+  Warnings warnings([](const std::string&) {});
+  Needs needs;
+  needs.passes = {Pass::objects, Pass::depth, Pass::normals};
+  return Loader({file, std::identity(), passes, color}, warnings).load(needs);
+}
+
+void draw_stages(const fs::path& root, const fs::path& folder) {
+  save(folder / "stage-visibility.png", reading_view(load(root / "bench/frames/fog.exr"), "visibility"));
+  save(folder / "stage-softness.png", reading_view(load(root / "bench/frames/figure_defocus.exr"), "softness"));
+
+  const Scene knight = load(root / "examples/renders/knight.exr");
+  const kernels::LineSettings settings;
+  kernels::Traces traces = trace_steps(kernels::Relief(*knight.depth, {}), static_cast<float>(settings.depth_step));
+  std::ranges::move(trace_turns(knight.normals->xyz, {settings.crease_angle}), std::back_inserter(traces));
+  save(folder / "stage-borders.png", drawn(trace_shapes(read_objects(knight, knight.objects("")).strata.front())));
+  save(folder / "stage-traces.png", drawn(traces));
+  for_each_trace(traces, kernels::apply_hysteresis);
+  save(folder / "stage-hysteresis.png", drawn(traces));
+  fade_unsupported(traces, 1, knight.canvas);
+  save(folder / "stage-voting.png", drawn(traces));
+  for_each_trace(traces, kernels::fit_arcs);
+  save(folder / "stage-arcs.png", drawn(traces));
+
+  const Reading reading = read_objects(knight, knight.objects(""));
+  traces.clear();
+  for (const kernels::Stroke& stroke : find_strokes(
+           {.objects = reading.strata, .depth = knight.depth.get(), .normals = &knight.normals->xyz}, settings)) {
+    traces.push_back({{}, stroke.closed});
+    for (const kernels::StrokePoint& point : stroke.points) traces.back().points.push_back({point, {}});
+  }
+  save(folder / "stage-strokes.png", drawn(traces));
+}
+
+}  // namespace
+}  // namespace limn
+
+int main(int count, char** words) {
+  if (count != 3) return 2;
+  limn::draw_stages(words[1], words[2]);
+}
