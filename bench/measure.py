@@ -92,11 +92,18 @@ class Bench:
             ours = self.in_memory(effect, keys)
             theirs = float(subprocess.check_output([SCRIPT, peer, self.frame, "--time"]))
             row(label, ours, theirs, f"{theirs / ours:.1f}x")
+        self.shader()
         row("highlight", self.in_memory("highlight", ONE), "", "")
         for effect in ("rim", "outline", "glass"):
             row(f"{effect}, with occlusion", self.in_memory(effect, "select = 1"), "", "")
         row("ink", self.in_memory("ink", repeats=4), "", "")
         row("ink, all sources", self.in_memory("ink", 'sources = "all"', repeats=4), "", "")
+
+    def shader(self) -> None:
+        """The rows of a Sobel shader. The longer recipe less the shorter leaves out the first draw's compilation."""
+        keys = f'file = "{Path(__file__).resolve().with_name("Sobel.shader")}"'
+        few, many = (repeats * self.in_memory("shader", keys, repeats) for repeats in (2, 12))
+        row("sobel as a Unity shader, on Mesa", (many - few) / 10, "", "")
 
     def growth(self) -> None:
         table("Cost of size", "Small, ms", "Large, ms", "Ratio")

@@ -193,9 +193,10 @@ class Stack {
     const own = type.params.filter(param => param.group === type.params[0].group), fewest = 3;
     const main = own.some(param => param.common) ? own.filter(param => param.common) : own.slice(0, fewest);
     const first = [...type.params.filter(param => ["select", "exclude"].includes(param.name)), ...main,
-                   ...this._declared(place)];
-    const set = type.params.filter(param => !first.includes(param) && (param.name in effect || param.name === "mix"));
-    const rest = type.params.filter(param => !first.includes(param) && !set.includes(param));
+                   ...this._declared(place).filter(param => param.common)];
+    const all = [...this._declared(place), ...type.params];
+    const set = all.filter(param => !first.includes(param) && (param.name in effect || param.name === "mix"));
+    const rest = all.filter(param => !first.includes(param) && !set.includes(param));
     const heading = (param, i) => i > 0 && param.group !== rest[i - 1].group && make("h3", {}, param.group);
     const more = make("details", {open: this._showsMore, ontoggle: () => { this._showsMore = more.open; }},
                       make("summary", {id: `effect.${place}:more`}, `${rest.length} more`),

@@ -167,7 +167,8 @@ void apply_settings(const Params& params, const Settings& settings) {
     if (param == nullptr) {
       std::vector<std::string> names;
       for (const Param& known : params) names.push_back(known.name);
-      throw usage_error("{}: unknown key; the nearest is '{}'", setting->origin,
+      const char* why = setting->key.find('.') != std::string::npos ? ", as nothing that is drawn declares it" : "";
+      throw usage_error("{}: unknown key{}; the nearest is '{}'", setting->origin, why,
                         nearest_names(setting->key, names, 1).at(0));
     }
     const auto rival = std::find_if(settings.begin(), settings.end(),

@@ -12,6 +12,7 @@
   EFFECT(glass)              \
   EFFECT(outline)            \
   EFFECT(ink)                \
+  EFFECT(shader)             \
   /* The end of the list. */
 // clang-format on
 
@@ -25,5 +26,7 @@ const std::vector<EffectType>& effect_types() {
   static const std::vector<EffectType> types{LIMN_EFFECTS(LIMN_DESCRIBE)};
   return types;
 }
+
+bool depends_on_file(const EffectType& type) { return std::ranges::any_of(type.make()->params(), &Param::declares); }
 
 }  // namespace limn

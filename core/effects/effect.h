@@ -65,8 +65,8 @@ class Effect {
   /// Bound to `style`, or to an object's copy of it.
   virtual Params style_params(std::any& /*values*/) const { return {}; }
   /// Called once the params that declare others are set, and before the rest: from then on, params() has those too.
-  /// With keys, it is called again for every frame. Throws a usage Error.
-  virtual void declare() {}
+  /// It may look at the entries to come. With keys, it is called again for every frame. Throws a usage Error.
+  virtual void declare(const std::vector<Settings>& /*entries*/) {}
   /// For each entry of the list that EffectType::entries names, once params() is applied: adds one, and returns what is
   /// bound to it.
   virtual Params add_entry() { return {}; }

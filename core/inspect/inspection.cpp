@@ -212,6 +212,7 @@ Json Inspection::try_effects() {
   trying_effects_ = true;
   Json effects = Json::object();
   for (const EffectType& type : effect_types()) {
+    if (depends_on_file(type)) continue;
     try {
       if (!loader_.files().beauty()) throw file_error("it needs a beauty pass; name one with --beauty");
       StepRequest request{&type};

@@ -50,6 +50,19 @@ void Loader::check_demands(const Needs& needs, const std::set<Pass>& present) {
   }
 }
 
+/// A texture owes nothing to the frame, so it is read as a frame of its own.
+void Loader::read_texture(const Source& source) {
+  if (textures_.contains(source)) return;
+  PassOptions passes;
+  passes.beauty = {"", source.layer, source.flag};
+  ColorOptions color;
+  color.ocio_config = color_.ocio_config;
+  Loader file({files_.file_of(source).path, {}, passes, color}, files_.warnings());
+  file.want_beauty(AlphaKind::as_stored);
+  file.load({});
+  textures_[source] = std::make_shared<Picture>(std::move(file.beauty()));
+}
+
 void Loader::plan(std::span<const Needs> needs) {
   for (const Needs& step : needs) {
     for (const Selector& selector : step.selectors) objects_.want(selector, step.cryptomatte);
@@ -117,6 +130,8 @@ Scene Loader::load(const Needs& needs) {
   Scene scene{files_.input().name, files_.display(), files_.canvas(), files_.pixel_aspect()};
   scene.memo = memo_;
   pictures_.fill(scene);
+  for (const Source& source : needs.textures) read_texture(source);
+  scene.textures = textures_;
   if (!needs.passes.contains(Pass::albedo)) scene.albedo = nullptr;
   if (needs.passes.contains(Pass::motion)) scene.motion = motion_;
   if (needs.passes.contains(Pass::alpha) && !alpha_->empty()) scene.alpha = alpha_;

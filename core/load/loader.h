@@ -46,6 +46,7 @@ class Loader {
 
  private:
   std::shared_ptr<const Scene> load_fine(const Needs& needs, const Camera& camera);
+  void read_texture(const Source& source);
   bool want(Pass pass, const Needs& needs);
   void check_demands(const Needs& needs, const std::set<Pass>& present);
   bool leaves_out_objects(const Needs& needs);
@@ -58,6 +59,7 @@ class Loader {
   Objects objects_{files_};
   std::shared_ptr<const Motion> motion_;
   std::shared_ptr<const Plane> alpha_;
+  decltype(Scene::textures) textures_;
   std::shared_ptr<Memo> memo_ = std::make_shared<Memo>();
   std::unique_ptr<Loader> fine_;
 };

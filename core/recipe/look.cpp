@@ -13,6 +13,7 @@ Look::Look(std::vector<StepRequest> requests) : requests_(std::move(requests)) {
     for (const int frame : frames) {
       Step step(at_frame(request, frame, ColorSpace()));
       warnings_.insert(warnings_.end(), step.doubts().begin(), step.doubts().end());
+      takes_time_ |= step.needs().time;
       neighbours_ = std::max(neighbours_, step.needs().neighbours);
       if (frame == *frames.begin()) steps.push_back(std::move(step));
     }

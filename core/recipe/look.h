@@ -14,6 +14,8 @@ class Look {
   explicit Look(std::vector<StepRequest> requests);
 
   bool is_keyed() const { return keyed_; }
+  /// Whether a still would be drawn otherwise at another frame: by keys, or by a shader's time.
+  bool moves() const { return keyed_ || takes_time_; }
   /// How many frames on each side any step may ask for.
   int neighbours() const { return neighbours_; }
   /// At some frame: for what no key can change, such as names, selections and sources.
@@ -28,7 +30,7 @@ class Look {
   std::vector<StepRequest> requests_;
   std::shared_ptr<const Steps> steps_ = std::make_shared<Steps>();
   std::vector<std::string> warnings_;
-  bool keyed_ = false;
+  bool keyed_ = false, takes_time_ = false;
   int neighbours_ = 0;
 };
 

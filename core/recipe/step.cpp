@@ -28,7 +28,7 @@ Step Step::declared_by(const StepRequest& request) {
   Step step(*request.type);
   step.apply_request(request, true);
   try {
-    step.effect_->declare();
+    step.effect_->declare(request.entries);
   } catch (const Error& error) {
     throw usage_error("{}{}", request.origin, error.what());
   }

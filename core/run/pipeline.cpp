@@ -81,9 +81,10 @@ Pipeline::Pipeline(Job job, const fs::path& input, const fs::path& output, ShotO
       options_(std::move(options)),
       warnings_(warnings),
       plan_(plan_for(output, job_, warnings)),
-      shot_(input, job_.sources(), options_.frames, warnings, job_.look.is_keyed()),
+      shot_(input, job_.sources(), options_.frames, warnings, job_.look.moves()),
       output_(output) {
-  if (job_.look.is_keyed() && !is_sequence()) still_frame_ = frame_for_keys(shot_, input, warnings);
+  if (job_.look.moves() && !is_sequence())
+    still_frame_ = job_.look.is_keyed() ? frame_for_keys(shot_, input, warnings) : shot_.number_in_name().value_or(1);
   check_output_names();
   for (std::size_t i = 0; i < shot_.frames().size(); ++i) {
     if (options_.chunk.holds(i, shot_.frames().size())) frames_.push_back(shot_.frames()[i]);

@@ -78,7 +78,7 @@ class Variant {
   Variant(Job job, const fs::path& input, const fs::path& output, const std::vector<int>& frames, Warnings& warnings)
       : job_(for_sheet(std::move(job))),
         plan_(output, job_.output, job_.color, warnings),
-        shot_(input, job_.sources(), frames, warnings, job_.look.is_keyed()),
+        shot_(input, job_.sources(), frames, warnings, job_.look.moves()),
         window_(std::in_place, job_, &plan_, shot_, warnings) {
     for (const std::string& warning : job_.look.warnings()) warnings.warn(warning);
     check_layers(job_, *plan_.format, warnings);
@@ -127,7 +127,7 @@ class Variant {
     return job;
   }
 
-  int frame() const { return shot_.is_sequence() ? shot_.frames().front() : shot_.number_in_name().value_or(0); }
+  int frame() const { return shot_.is_sequence() ? shot_.frames().front() : shot_.number_in_name().value_or(1); }
 
   Job job_;
   OutputPlan plan_;

@@ -24,6 +24,7 @@ struct Needs {
   std::string scene_units_for;  ///< If not empty, what needs the depth to be a true distance.
   bool lens = false, view_rotation = false;
   bool fine = false;   ///< Scene::fine, if there is one.
+  bool time = false;   ///< What it draws depends on Scene::frame.
   int neighbours = 0;  ///< How many frames on each side it wants the same of: see Stage::neighbour.
 
   std::string cryptomatte;  ///< Where objects are looked for; empty for the default.
@@ -33,6 +34,7 @@ struct Needs {
 
   std::vector<Source> masks, depths;
   std::vector<Source> plates;  ///< Colour, in the beauty's working space.
+  std::vector<Source> textures;  ///< Pictures of any size.
   std::vector<Source> data;    ///< Colour channels, as stored.
   bool exact = false;          ///< Plates keep their alpha as it is stored.
 

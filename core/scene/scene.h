@@ -4,6 +4,7 @@
 #include "core/scene/camera.h"
 #include "core/scene/id_pass.h"
 #include "core/scene/memo.h"
+#include "core/scene/picture.h"
 #include "kernels/surface/depth.h"
 
 namespace limn {
@@ -60,6 +61,7 @@ struct Scene {
   std::map<Source, Shared<Depth>> depths{};
   std::map<std::pair<Source, bool>, Shared<kernels::Rgba>> plates{};  ///< Also by Needs::exact.
   std::map<Source, Shared<kernels::Rgba>> data{};
+  std::map<Source, Shared<Picture>> textures{};  ///< Each in its own windows and colour space.
 
   /// Where depth, normals or IDs came at another size than the colour: a scene of those passes and the masks at the
   /// size of the largest, with the same picks. Otherwise null.

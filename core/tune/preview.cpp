@@ -4,6 +4,7 @@
 #include "core/recipe/keys.h"
 #include "core/run/draw_frame.h"
 #include "core/run/file_pattern.h"
+#include "core/shader/shader.h"
 #include "core/tune/controls.h"
 #include "core/tune/pass_views.h"
 
@@ -31,6 +32,7 @@ void note_unknown_names(const Step& step, const Scene& scene, Json& report) {
 
 /// Empty if it can.
 std::string why_it_cannot_run(const EffectType& type, OpenFrame& frame) {
+  if (depends_on_file(type)) return "";
   StepRequest request{&type};
   if (Step(type).needs_selection()) {
     if (frame.id_layers().empty()) return "There is no ID pass to select from, so it needs a mask.";
@@ -121,7 +123,7 @@ std::optional<std::vector<Preview::Ready>> Preview::prepare(const View& view, Fr
   const ColorSpace& space = frame.plate().encoding.space;
   std::vector<Ready> ready;
   bool is_sound = true;
-  std::string look;
+  std::string look = shader::Shader::generation();
   steps = Json::array();
   for (std::size_t i = 0; i < view.draft.steps.size(); ++i) {
     const DraftStep& step = view.draft.steps[i];

@@ -2,6 +2,7 @@
 
 #include "core/io/input_file.h"
 #include "core/io/output_file.h"
+#include "core/shader/shader.h"
 #include "core/tune/controls.h"
 #include "core/tune/patch.h"
 #include "core/tune/run_line.h"
@@ -99,7 +100,7 @@ Json Session::disk(int frame) {
                     : shot_->is_sequence()   ? shot_->frames()
                                              : std::vector{shot_->number_in_name().value_or(1)};
   found["isSequence"] = shot_->is_sequence() || !options_.frames.empty();
-  if (const WatchedFiles* files = preview_.files(frame)) found["stamp"] = files->stamp_now();
+  if (const WatchedFiles* files = preview_.files(frame)) found["stamp"] = files->stamp_now() + shader::Shader::generation();
   return found;
 }
 
@@ -123,7 +124,7 @@ Answer Session::picture(const Json& request) {
   } catch (const Error& error) {
     answer.body["error"] = error.what();
   }
-  if (const WatchedFiles* files = preview_.files(view.frame)) answer.body["stamp"] = files->stamp_then();
+  if (const WatchedFiles* files = preview_.files(view.frame)) answer.body["stamp"] = files->stamp_then() + shader::Shader::generation();
   if (answer.pixels && !request.contains("pass")) number_and_shorten(answer, request.value("held", Json()));
   return answer;
 }
@@ -168,6 +169,7 @@ Answer Session::dispatch(const std::string& verb, const Json& request) {
 
 Answer Session::answer(const std::string& verb, const std::string& request) {
   try {
+    shader::Shader::forget_changed();
     return dispatch(verb, parse_request(request));
   } catch (const std::exception& error) {
     return {{{"error", explain(error)}}};

@@ -31,6 +31,26 @@ class ServerTest(unittest.TestCase):
         server.run_in_shell(answer["run"])
         self.assertTrue(answer["image"].tobytes() == pixels_of(self.work / output), text)
 
+    @unittest.skipUnless((Path(LIMN).parent / "../lib/limn/limn_shader.so").exists(), "the shader module was not built")
+    def test_a_shader_has_sliders_and_is_read_again_when_an_include_changes(self):
+        (self.work / "a.shader").write_text(
+            'Shader "a" { Properties { _Gain ("How much", Range(0, 4)) = 1 } SubShader { Pass { CGPROGRAM\n'
+            '#pragma vertex vert_img\n#pragma fragment frag\n#include "UnityCG.cginc"\n#include "a.cginc"\n'
+            "float _Gain; float4 frag() : SV_Target { return float4(_Gain * COLOUR, 1); }\nENDCG } } }"
+        )
+        server, text = self.start(), '[[effect]]\ntype = "shader"\nfile = "a.shader"\n'
+        answer = server.ask("picture", text=text, frame=1)
+        self.assertIn("a.cginc", answer["steps"][0]["problem"])
+        for colour, pixel in (("1, 0, 0", (255, 0, 0, 255)), ("0, 0, 1", (0, 0, 255, 255))):
+            self.assertEqual(server.ask("disk", frame=1)["stamp"], answer["stamp"])
+            (self.work / "a.cginc").write_text(f"#define COLOUR float3({colour})\n")
+            self.assertNotEqual(server.ask("disk", frame=1)["stamp"], answer["stamp"])
+            answer = server.ask("picture", text=text, frame=1)
+            self.assertEqual(answer["image"].getpixel((0, 0)), pixel)
+        gain = answer["steps"][0]["params"][0]
+        shown = [gain[key] for key in ("name", "help", "control", "useful", "initial")]
+        self.assertEqual(shown, ["uniforms._Gain", "How much", "number", [0, 4], "1"])
+
     def test_it_listens_on_the_loopback_alone_and_shares_no_port(self):
         server = self.start()
         self.assertRegex(server.address, r"^http://127\.0\.0\.1:\d+/[0-9a-f]{32}/$")

@@ -1,7 +1,7 @@
 // Runs each `sh` block of the manual, page by page, in a folder that holds a copy of examples/.
 #include <doctest/doctest.h>
 
-#include "tests/support/program.h"
+#include "tests/support/shader.h"
 
 namespace cli_docs {
 
@@ -22,6 +22,10 @@ TEST_CASE("the commands that the docs show work") {
       const std::string script = text.substr(start, text.find("```", start) - start);
       if (script.find("/usr/share/blender") != std::string::npos && !std::filesystem::exists("/usr/share/blender")) {
         MESSAGE("Skipped, as Debian's blender-data is not installed:\n", script);
+        continue;
+      }
+      if (script.find("examples/shader/") != std::string::npos && !has_shader_module()) {
+        MESSAGE("Skipped, as the shader module was not built:\n", script);
         continue;
       }
       const Outcome outcome = work.shell(script);

@@ -54,6 +54,7 @@ float largest_error(const Image& image, auto expected) {
 
 TEST_CASE("the looks cover every effect") {
   for (const limn::EffectType& type : limn::effect_types()) {
+    if (limn::depends_on_file(type)) continue;
     CHECK_MESSAGE(std::any_of(looks.begin(), looks.end(), [&](const Words& look) { return look[0] == type.name; }),
                   type.name);
   }

@@ -18,7 +18,7 @@ class Declaring final : public Effect {
     for (auto& [name, value] : values_) all.push_back(number("values." + name, value, {0, 100}, ""));
     return all;
   }
-  void declare() override {
+  void declare(const std::vector<Settings>&) override {
     for (const std::string_view name : split(names_, ',')) values_[std::string(name)] = 1;
   }
   bool needs_selection() const override { return false; }

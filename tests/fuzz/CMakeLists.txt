@@ -1,4 +1,4 @@
-set(fuzzers exr_chunk file_pattern frame_list selector source toml_edit)
+set(fuzzers exr_chunk file_pattern frame_list selector shaderlab source toml_edit)
 
 if(NOT LIMN_FUZZ)
   # Never built: it only puts the files in compile_commands.json, for clang-tidy.
@@ -14,6 +14,7 @@ add_compile_options(-fsanitize=fuzzer-no-link)
 set(subjects
   core/run/file_pattern.cpp core/run/frame_list.cpp core/io/exr_chunk.cpp core/base/param.cpp core/base/path_param.cpp
   core/base/selector.cpp core/base/source.cpp core/base/text.cpp
+  core/shader/formula.cpp core/shader/pragmas.cpp core/shader/scanner.cpp core/shader/shaderlab.cpp
   core/tune/toml_edit.cpp core/tune/toml_outline.cpp core/tune/toml_tree.cpp
   kernels/image/packing.cpp kernels/image/parallel.cpp kernels/image/plane.cpp kernels/image/pool.cpp
   kernels/image/rows.cpp kernels/image/sample.cpp kernels/image/search.cpp system/memory.cpp system/wildcard.cpp)

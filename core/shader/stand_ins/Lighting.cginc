@@ -1,0 +1,4 @@
+#pragma once
+#include "UnityCG.cginc"
+
+float4 _LightColor0;

@@ -1,0 +1,3 @@
+// What Unity includes in a CGPROGRAM unasked.
+#include "HLSLSupport.cginc"
+#include "UnityShaderVariables.cginc"

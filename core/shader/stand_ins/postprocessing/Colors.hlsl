@@ -1,0 +1,3 @@
+#pragma once
+#include "color_maths.hlsl"
+#include "postprocessing/StdLib.hlsl"

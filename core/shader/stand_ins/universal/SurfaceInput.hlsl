@@ -1,0 +1,3 @@
+#pragma once
+#include "core/Color.hlsl"
+#include "universal/Core.hlsl"
