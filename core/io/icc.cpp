@@ -105,12 +105,11 @@ bool follows(std::array<Curve, 3> curves, const Transfer& transfer, float levels
 
 Transfer transfer_of_curves(const std::string& profile, const std::array<Curve, 3>& curves) {
   // The smallest sRGB profiles have a coarse table. A gamma of 2.2 is 8 levels from the sRGB curve.
-  if (const Transfer srgb{Transfer::Kind::srgb}; follows(curves, srgb, 2)) return srgb;
+  if (Transfer srgb{Transfer::Kind::srgb}; follows(curves, srgb, 2)) return srgb;
   if (follows(curves, {}, 0.5f)) return {};
   if (const double middle = light_at(curves[0], 0.5f); middle > 0.01 && middle < 0.9) {
     const double gamma = std::round(1280 * kernels::portable::log(middle) / kernels::portable::log(0.5)) / 1280;
-    if (const Transfer power{Transfer::Kind::power, static_cast<float>(gamma)}; follows(curves, power, 0.25f))
-      return power;
+    if (Transfer power{Transfer::Kind::power, static_cast<float>(gamma)}; follows(curves, power, 0.25f)) return power;
   }
   const auto through = [&](float (*look_up)(const Curve&, float)) -> RowTransform {
     return [curves, look_up](const RgbRow& rgb, int count) {
