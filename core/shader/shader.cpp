@@ -1,5 +1,9 @@
 #include "core/shader/shader.h"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "core/base/threads.h"
 #include "core/shader/scanner.h"

@@ -49,7 +49,6 @@ requirements:
     - zlib
   run:  # Beside the libraries, which name themselves.
     - font-ttf-dejavu-sans-mono  # It holds DejaVu Sans too.
-    - mesa-lavapipe
 
 about:
   summary: Rim light, glow, lines, blur and glass for rendered frames
