@@ -1,4 +1,4 @@
-limn_room(cli USES core EXCEPT "/(main|http_module)\\.cpp$" LIBRARIES CLI11::CLI11 Threads::Threads)
+limn_room(cli USES core EXCEPT "/(main|http_module)\\.cpp$" LIBRARIES CLI11::CLI11)
 target_compile_definitions(limn_cli PUBLIC LIMN_VERSION="${PROJECT_VERSION}")
 
 limn_embed(limn_cli report_pages cli/pages report* viewer.css viewer.js)
@@ -12,7 +12,7 @@ if(NOT httplib_FOUND)
   add_library(PkgConfig::httplib INTERFACE IMPORTED)
   target_include_directories(PkgConfig::httplib INTERFACE ${LIMN_HTTPLIB_FOLDER})
 endif()
-limn_module(http SEES cli SOURCES tune/http_module.cpp LIBRARIES PkgConfig::httplib Threads::Threads)
+limn_module(http SEES cli SOURCES tune/http_module.cpp LIBRARIES PkgConfig::httplib)
 
 add_executable(limn main.cpp)
 add_executable(limn::limn ALIAS limn)
