@@ -1,5 +1,6 @@
 #include "core/effects/effect.h"
 
+#include "core/effects/shared/emitter.h"
 #include "core/effects/shared/frost.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
@@ -22,14 +23,6 @@ Plane purity(const Plane& matte) {
     for (int i = 0; i < 3; ++i) kernels::multiply(weight.row(y), weight.row(y), 1, weight.row(y), weight.box().width());
   });
   return weight;
-}
-
-Plane weighted(const Plane& channel, const Plane& weight) {
-  const Box& box = weight.box();
-  Plane product(box);
-  kernels::for_each_row(
-      box, [&](int y) { kernels::multiply(channel.at(box.x0, y), weight.row(y), 1, product.row(y), box.width()); });
-  return product;
 }
 
 class Blur final : public Effect {
@@ -85,7 +78,7 @@ class Blur final : public Effect {
     for (int c = 0; c < 4; ++c) {
       const Plane& channel = stage.below.color[c];
       if ((!matte || hold_out_) && is_uniform(channel)) continue;  // So an opaque frame stays exactly opaque.
-      blurred.channels[c] = hold_out_ ? soften(weighted(channel, weight)) : soften(channel);
+      blurred.channels[c] = hold_out_ ? soften(product(weight, channel)) : soften(channel);
     }
     return blurred;
   }

@@ -153,6 +153,8 @@ class Edges final : public StyledEffect<ColorStyle> {
     const Surface surface = surface_of(stage);
     LineColors colors = colors_;
     Layer layer;
+    layer.fade =
+        stage.fade_within(static_cast<int>(std::max(stage.pixels(distance_), stage.pixels_across(distance_))) + 1);
     if (!stage.selection.given())
       layer.coats.push_back(lines(stage, surface, nullptr, colors.look(stage, own_style())));
     for (const Selected& group : stage.selection.groups()) {

@@ -1,9 +1,28 @@
 #include "core/effects/effect.h"
 
+#include "kernels/filter/convolve.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
 
 namespace limn {
+
+double Stage::within_limit(double pixels) const {
+  if (pixels <= limits::effect_size) return pixels;
+  throw file_error("{}: by --reference-height or the pixel aspect, a size comes to {:.0f} pixels, past the limit of {}",
+                   scene.name, pixels, limits::effect_size);
+}
+
+Matte Stage::fade_within(int reach) const {
+  if (!fade) return nullptr;
+  if (!selection.given()) return shared(dilate(fade->view(), reach));
+  const Matte matte = selection.all();
+  const Box& box = matte->box();
+  Plane own(canvas(), 0.0f);
+  kernels::for_each_row(box, [&](int y) {
+    for (int x = box.x0; x < box.x1; ++x) *own.at(x, y) = *matte->at(x, y) > 0 ? *fade->at(x, y) : 0;
+  });
+  return shared(dilate(own.view(), reach));
+}
 
 Plane Stage::stored(Plane plane) const {
   if (exact)

@@ -29,12 +29,16 @@ struct Stage {
   /// Working values as display sRGB, and back. Neither clips.
   Rgb to_srgb(const Rgb& working) const { return converted(below.encoding.space, ColorSpace::srgb(), working); }
   Rgb from_srgb(const Rgb& shown) const { return converted(ColorSpace::srgb(), below.encoding.space, shown); }
-  /// A size in pixel heights, scaled and kept within the limit.
-  double pixels(double size) const { return std::min(size * scale, limits::effect_size); }
+  /// A size in pixel heights, scaled. This and pixels_across throw a file Error if the frame takes it past the limit.
+  double pixels(double size) const { return within_limit(size * scale); }
   /// A pixel's width over its height. The shaders ignore it.
   double aspect() const { return exact ? 1 : scene.pixel_aspect; }
   /// The same length on screen as pixels(size), in pixel widths.
-  double pixels_across(double size) const { return std::min(pixels(size) / aspect(), limits::effect_size); }
+  double pixels_across(double size) const { return within_limit(pixels(size) / aspect()); }
+  double within_limit(double pixels) const;
+  /// `fade` for what is drawn up to `reach` pixels beside its surface: the most that is so near, of the selection if
+  /// there is one.
+  Matte fade_within(int reach) const;
   /// Under --shader-exact, rounds the plane as a render target would.
   Plane stored(Plane plane) const;
   /// make(), or what it gave for an equal key on this frame: in an earlier drawing, or for a neighbour's.

@@ -93,13 +93,15 @@ class Glow final : public StyledEffect<GlowStyle> {
   }
 
   Layer draw(const Stage& stage) const override {
-    const std::vector<Emitter> emitters = find_emitters(stage);
+    std::vector<Emitter> emitters = find_emitters(stage);
+    const Matte first = emitters.empty() ? nullptr : emitters.front().coverage;
+    // With no selection to say whose an edge pixel is, a bright one belongs to the lamp beside it.
+    if (stage.fade) fade_emitters(stage.selection.given() ? stage.fade : stage.fade_within(1), emitters);
     Halo halo = halo_of(stage, emitters);
-    Layer layer{{}, Layer::Substance::light, Layer::Rule::glow};
+    Layer layer{{}, Layer::Substance::light, Layer::Rule::glow, true};
     if (const Box box = intersect(halo.any().extent(), stage.canvas()); !box.empty()) {
       // The light's depth is that of what it comes from.
-      const Matte source =
-          stage.selection.given() && occlusion_.on(stage) ? stage.selection.all() : emitters.front().coverage;
+      const Matte source = stage.selection.given() && occlusion_.on(stage) ? stage.selection.all() : first;
       halo.held_out = occlusion_.holdout(stage, source, box);
       layer.coats.push_back(coat_of(shared(std::move(halo)), box));
     }
@@ -113,10 +115,10 @@ class Glow final : public StyledEffect<GlowStyle> {
     std::vector<Emitter> emitters;
     if (std::all_of(groups.begin(), groups.end(), [](const Selected& group) { return style_of(group).scale == 1; })) {
       emitters = emitters_of(
-          groups, [](const Selected& group) { return style_of(group).color; }, !threshold_);
+          groups, [](const Selected& group) { return style_of(group).color; }, !threshold_ && !stage.fade);
       for (Emitter& emitter : emitters) find_own_color(stage, emitter, threshold_.has_value());
     } else {
-      for (const Selected& object : stage.selection.objects()) {
+      for (const Selected& object : stage.selection.objects(true)) {
         Emitter whole{object.coverage(), style_of(object).color};
         find_own_color(stage, whole, true);
         add_scaled_emitters(stage, whole, style_of(object).scale, emitters);

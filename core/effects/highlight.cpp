@@ -9,8 +9,8 @@
 namespace limn {
 namespace {
 
-/// Straight colour, and alpha.
-using SoftRgba = std::array<kernels::SoftImage, 4>;
+/// Straight colour, alpha and, if the effect fades, the alpha that the faded objects would give.
+using SoftRgba = std::array<kernels::SoftImage, 5>;
 
 /// Four taps at (±across, ±down) source pixels: their maximum or, given a gain, their sum times that.
 Plane cone(const kernels::View& source, const kernels::Mapping& mapping, double across, double down,
@@ -59,7 +59,12 @@ class Highlight final : public StyledEffect<ColorStyle> {
     };
   }
 
-  void check() const override { check_compounding(4 * intensity_, iterations_ + 1, "--intensity"); }
+  void check() const override {
+    check_compounding(4 * intensity_, iterations_ + 1, "--intensity");
+    if (spread_ + (iterations_ - 1) * growth_ > limits::effect_size)
+      throw usage_error("--growth takes --spread past {} over these --iterations; lower one of them",
+                        limits::effect_size);
+  }
 
   bool needs_selection() const override { return !silhouette_; }
 
@@ -70,7 +75,7 @@ class Highlight final : public StyledEffect<ColorStyle> {
 
   Layer draw(const Stage& stage) const override {
     const auto color_of = [](const Selected& group) { return style_of(group).color; };
-    std::vector<Emitter> emitters = emitters_of(stage.selection.groups(), color_of, !silhouette_);
+    std::vector<Emitter> emitters = emitters_of(stage.selection.groups(), color_of, !silhouette_ && !stage.fade);
     const Matte visible = stage.selection.all(), shape = silhouette_ ? stage.selection.mask(*silhouette_) : visible;
     if (silhouette_ && emitters.size() <= 1) {
       emitters = {{shape, emitters.empty() ? own_style().color : emitters.front().color}};
@@ -81,11 +86,16 @@ class Highlight final : public StyledEffect<ColorStyle> {
     SoftRgba halo;
     for (int c = 0; c < 4; ++c)
       halo[c] = reduction.soft(spread_out(stage, reduction, emitted(stage, emitters, c, false), c == 3));
+    if (stage.fade) {
+      fade_emitters(stage.fade, emitters);
+      halo[4] = reduction.soft(spread_out(stage, reduction, emitted(stage, emitters, 3, false), true));
+    }
     const Box region = intersect(halo[3].extent(), stage.canvas());
     if (region.empty()) return {};
     Plane held_out = occlusion_.holdout(stage, stage.selection.given() ? visible : shape, region);
     return {.coats = {coat(stage, shared(std::move(halo)), shape, shared(std::move(held_out)), region)},
             .substance = Layer::Substance::light,
+            .is_faded = true,
             .keeps_alpha = stage.exact};
   }
 
@@ -97,7 +107,7 @@ class Highlight final : public StyledEffect<ColorStyle> {
         stage.stored(cone(stage.view(painted), reduction.to_pixels, across, down, gain,
                           reduction.texels(painted.box().grown(static_cast<int>(std::max(across, down)) + 1), 1)));
     for (int round = 0; round < iterations_; ++round) {
-      const double radius = std::min((spread_ + round * growth_) * reduction.texel_scale, limits::effect_size);
+      const double radius = (spread_ + round * growth_) * reduction.texel_scale;
       const Box region = intersect(halo.box().grown(static_cast<int>(radius) + 1), reduction.limits);
       halo = stage.stored(cone(halo.view(reduction.limits), {}, radius, radius, gain, region));
     }
@@ -109,11 +119,16 @@ class Highlight final : public StyledEffect<ColorStyle> {
     const auto enlarger = shared((*halo)[3].enlarger(region));
     const int width = region.width();
     const auto rows = [=, &stage](int y0, int y1, Brush& brush) {
-      Plane working = enlarger->scratch(), scratch = Plane::scratch(width, 2);
-      float* amount = scratch.row(0);
+      Plane working = enlarger->scratch(), scratch = Plane::scratch(width, 3);
+      float *amount = scratch.row(0), *kept = scratch.row(2);
       for (int y = y0; y < y1; ++y) {
         enlarger->row((*halo)[3].view(), y, working, amount);
+        if (stage.fade) {  // The halo saturates, so it fades by the share that its sources keep.
+          enlarger->row((*halo)[4].view(), y, working, kept);
+          kernels::divide(kept, amount, kept, width);
+        }
         kernels::saturate_row(amount, amount, width);
+        if (stage.fade) kernels::multiply(amount, kept, 1, amount, width);
         kernels::hold_out(amount, read_row(stage.view(*shape), region.x0, region.x1, y, scratch.row(1)), amount, width);
         if (!held_out->empty()) kernels::hold_out(amount, held_out->row(y), amount, width);
         const auto color = [&](int c) { return enlarger->read_row((*halo)[c].view(), y, working, brush.room(c, y)); };

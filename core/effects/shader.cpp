@@ -62,7 +62,7 @@ class UserShader final : public Effect {
     const std::shared_ptr<const shader::Image> result = run_blits(
         script_.calls(), {stage.scene, stage.below, script_.setup}, stage.selection, stage.scale, stage.exact);
     const Matte only = stage.selection.given() && !needs_selection() ? stage.selection.all() : nullptr;
-    const Box screen = stage.scene.display, box = only ? intersect(only->box(), screen) : screen;
+    const Box screen = stage.scene.display, box = intersect(only ? only->box() : stage.canvas(), screen);
     const int channels = keep_alpha_ || !stage.below.has_alpha ? 3 : 4;
     Coat coat{box, [=, &stage](int y0, int y1, Brush& brush) {
                 for (int y = y0; y < y1; ++y) {

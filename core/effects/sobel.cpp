@@ -48,7 +48,10 @@ class Sobel final : public StyledEffect<ColorStyle> {
     const auto luminance = shared(luminance_of(source_ ? *stage.scene.data.at(*source_) : stage.below.color,
                                                intersect(region.grown(static_cast<int>(size) + 1), stage.canvas())));
     Layer layer;
-    if (!stage.selection.given()) layer.coats.push_back(lines(stage, luminance, nullptr, own_style()));
+    if (!stage.selection.given()) {
+      layer.coats.push_back(lines(stage, luminance, nullptr, own_style()));
+      layer.fade = stage.fade_within(static_cast<int>(size) + 1);
+    }
     for (const Selected& group : stage.selection.groups())
       layer.coats.push_back(lines(stage, luminance, group.coverage(), style_of(group)));
     return layer;

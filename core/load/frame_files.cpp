@@ -58,7 +58,7 @@ FrameFiles::FrameFiles(const std::filesystem::path& input, Resolver resolve, con
   io::check_size(canvas_, reference_.file->name);
 }
 
-FrameFiles::FrameFiles(const FrameFiles& frame, const Box& display)
+FrameFiles::FrameFiles(const FrameFiles& frame, const Located& pass)
     : resolve_(frame.resolve_),
       options_(frame.options_),
       warnings_(frame.warnings_),
@@ -66,8 +66,8 @@ FrameFiles::FrameFiles(const FrameFiles& frame, const Box& display)
       input_(frame.input_),
       beauty_(frame.beauty_),
       reference_(frame.reference_),
-      display_(display),
-      canvas_(display) {}
+      display_(frame.display_of(pass)),
+      canvas_(frame.canvas_of(pass)) {}
 
 double FrameFiles::pixel_aspect() const {
   if (options_.pixel_aspect) return *options_.pixel_aspect;
@@ -172,7 +172,7 @@ void FrameFiles::check_size(const Located& pass, std::string_view flag) const {
   constexpr double most_stretch = 1.05;
   const double stretch = 1.0 * theirs.width() * ours.height() / (1.0 * theirs.height() * ours.width());
   const bool same_shape = stretch < most_stretch && stretch > 1 / most_stretch;
-  if (same_shape && options_.resize_passes) return io::check_size(theirs, pass.file->name);
+  if (same_shape && options_.resize_passes) return io::check_size(canvas_of(pass.at_own_size()), pass.file->name);
   throw file_error("{}: its size is {}x{}, but the frame's is {}x{}; give {} a pass of the frame's size{}",
                    pass.file->name, theirs.width(), theirs.height(), ours.width(), ours.height(), flag,
                    same_shape ? ", or add --resize-passes" : " (--resize-passes needs one of the frame's shape)");
@@ -182,8 +182,10 @@ const Box& FrameFiles::display_of(const Located& pass) const {
   return pass.own_size && is_other_size(pass) ? pass.layout().display : display_;
 }
 
-const Box& FrameFiles::canvas_of(const Located& pass) const {
-  return pass.own_size && is_other_size(pass) ? pass.layout().display : canvas_;
+Box FrameFiles::canvas_of(const Located& pass) const {
+  if (!pass.own_size || !is_other_size(pass)) return canvas_;
+  const Box overscan = canvas_ != display_ ? intersect(pass.layout().data, mapping(pass).beneath(canvas_)) : Box();
+  return unite(pass.layout().display, overscan);
 }
 
 kernels::Mapping FrameFiles::mapping(const Located& pass) const {
@@ -212,7 +214,7 @@ Box FrameFiles::window(const Located& pass) const {
 }
 
 Plane FrameFiles::plane_for(const Located& pass, float background) const {
-  const Box& canvas = canvas_of(pass);
+  const Box canvas = canvas_of(pass);
   return window(pass) == canvas ? Plane(canvas) : Plane(canvas, background);
 }
 
@@ -240,7 +242,6 @@ void FrameFiles::queue_resized(const Located& pass, std::function<void(const Pas
 }
 
 void FrameFiles::queue(const Located& pass, std::function<void(const PassRow&)> take, std::function<void()> finish) {
-  if (pass.own_size && display_of(pass).area() > finest_.area()) finest_ = display_of(pass);
   if (!pass.own_size && is_other_size(pass)) {
     queue_resized(pass, std::move(take));
   } else {

@@ -56,8 +56,8 @@ class FrameFiles {
 
   /// The options and warnings must outlive the object.
   FrameFiles(const std::filesystem::path& input, Resolver resolve, const PassOptions& options, Warnings& warnings);
-  /// The same files, as a frame of another size.
-  FrameFiles(const FrameFiles& frame, const Box& display);
+  /// The same files, as a frame of that pass's size.
+  FrameFiles(const FrameFiles& frame, const Located& pass);
 
   const PassOptions& options() const { return options_; }
   Warnings& warnings() const { return warnings_; }
@@ -81,15 +81,14 @@ class FrameFiles {
   /// and locate have been checked.
   void check_size(const Located& pass, std::string_view flag) const;
   bool is_other_size(const Located& pass) const;
-  /// The frame's windows or, for a pass that is read at another size, its own display window.
+  /// The frame's windows or, for a pass that is read at another size, its own, with as much of its overscan as
+  /// the frame has.
   const Box& display_of(const Located& pass) const;
-  const Box& canvas_of(const Located& pass) const;
+  Box canvas_of(const Located& pass) const;
   /// Where the frame's pixels lie in a pass of another size.
   kernels::Mapping mapping(const Located& pass) const;
   /// A plane of that pass, averaged or interpolated over the canvas.
   Plane resized(const Plane& plane, const Located& pass) const;
-  /// The largest display window of those read at their own size; the frame's if there are none.
-  const Box& finest() const { return finest_.empty() ? display_ : finest_; }
 
   /// The part of the canvas that the pass has pixels for.
   Box window(const Located& pass) const;
@@ -125,7 +124,7 @@ class FrameFiles {
   PassFile* input_;
   std::optional<Located> beauty_;
   Located reference_;
-  Box display_, canvas_, finest_;
+  Box display_, canvas_;
   std::map<std::pair<int, std::string>, std::vector<Request>> requests_;  ///< By part and file.
   std::vector<std::function<void()>> finishers_;
 };

@@ -2,6 +2,7 @@
 
 #include "core/load/alpha_pass.h"
 #include "core/load/motion_pass.h"
+#include "core/load/region.h"
 
 namespace limn {
 namespace {
@@ -19,8 +20,8 @@ Loader::Loader(const FrameSource& source, Warnings& warnings)
       files_(source.input, source.resolve, source.passes, warnings),
       pictures_(files_, source.color) {}
 
-Loader::Loader(const Loader& frame, const Box& display)
-    : color_(frame.color_), files_(frame.files_, display), pictures_(files_, color_) {}
+Loader::Loader(const Loader& frame, const Located& pass)
+    : color_(frame.color_), files_(frame.files_, pass), pictures_(files_, color_) {}
 
 bool Loader::want(Pass pass, const Needs& needs) {
   switch (pass) {
@@ -104,8 +105,25 @@ void Loader::add_objects(const Needs& needs, Scene& scene) {
   if (needs.names) scene.names.merge(objects_.names(needs.cryptomatte));
 }
 
-std::shared_ptr<const Scene> Loader::load_fine(const Needs& needs, const Camera& camera) {
-  if (!fine_ || fine_->files_.display() != files_.finest()) fine_ = std::make_unique<Loader>(*this, files_.finest());
+std::optional<Located> Loader::finest_pass(const Scene& scene) const {
+  std::vector<Located> passes;
+  if (scene.depth) passes.push_back(surfaces_.depth_pass()->located());
+  if (scene.normals) passes.push_back(*surfaces_.normal_pass());
+  if (scene.materials) passes.push_back(objects_.located(*scene.materials));
+  for (const auto& ids : scene.ids) passes.push_back(objects_.located(*ids));
+  if (passes.empty()) return std::nullopt;
+  return std::ranges::max(passes, {}, [](const Located& pass) { return pass.layout().display.area(); }).at_own_size();
+}
+
+std::shared_ptr<const Scene> Loader::load_fine(const Needs& needs, const Scene& scene) {
+  const std::optional<Located> finest = finest_pass(scene);
+  if (!finest || !files_.is_other_size(*finest)) return nullptr;
+  const Box& display = finest->layout().display;
+  if (display.area() < scene.display.area() && !needs.masks.empty()) return nullptr;  // It would coarsen the masks.
+  auto loader = std::ranges::find_if(fine_, [&](const auto& known) {
+    return known->files_.canvas() == files_.canvas_of(*finest) && known->files_.display() == display;
+  });
+  if (loader == fine_.end()) loader = fine_.insert(loader, std::make_unique<Loader>(*this, *finest));
   Needs passes;
   passes.passes = needs.passes;
   passes.passes.erase(Pass::albedo);
@@ -116,12 +134,13 @@ std::shared_ptr<const Scene> Loader::load_fine(const Needs& needs, const Camera&
   passes.names = needs.names;
   if (leaves_out_objects(needs)) passes.passes.erase(Pass::objects);
   passes.masks = needs.masks;
-  const auto fine = std::make_shared<Scene>(fine_->load(passes));
-  fine->camera = camera;
+  const auto fine = std::make_shared<Scene>((*loader)->load_passes(passes));
+  fine->camera = scene.camera;
+  if (!scene.region.empty()) fine->region = intersect(files_.mapping(*finest).beneath(scene.region), fine->canvas);
   return fine;
 }
 
-Scene Loader::load(const Needs& needs) {
+Scene Loader::load_passes(const Needs& needs) {
   // Some damage shows only in the pixels, so a second plan may fall back on another pass, or fail.
   for (int round = 0; round < 2; ++round) {
     plan({&needs, 1});
@@ -137,9 +156,29 @@ Scene Loader::load(const Needs& needs) {
   if (needs.passes.contains(Pass::alpha) && !alpha_->empty()) scene.alpha = alpha_;
   surfaces_.fill(scene, needs);
   add_objects(needs, scene);
-  const bool would_coarsen_masks = files_.finest().area() < files_.display().area() && !needs.masks.empty();
-  if (needs.fine && files_.finest() != files_.display() && !would_coarsen_masks)
-    scene.fine = load_fine(needs, scene.camera);
+  return scene;
+}
+
+Box Loader::find_region() {
+  const Picture& beauty = pictures_.beauty();
+  if (beauty.color[3].empty()) return {};
+  if (files_.options().region) return stated_region(beauty);
+  return evident_region(beauty, [&] {
+    Needs evidence;
+    evidence.passes = {Pass::objects, Pass::depth};
+    try {
+      return load_passes(evidence);
+    } catch (const Error&) {
+      return Scene();  // Passes that no effect asked for must not fail the frame.
+    }
+  });
+}
+
+Scene Loader::load(const Needs& needs) {
+  Scene scene = load_passes(needs);
+  if (!region_) region_ = find_region();
+  scene.region = *region_;
+  if (needs.fine) scene.fine = load_fine(needs, scene);
   return scene;
 }
 

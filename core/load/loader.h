@@ -23,8 +23,8 @@ class Loader {
  public:
   /// Opens the input's header. The warnings must outlive the object.
   Loader(const FrameSource& source, Warnings& warnings);
-  /// For the same files, as a frame of another size.
-  Loader(const Loader& frame, const Box& display);
+  /// For the same files, as a frame of that pass's size.
+  Loader(const Loader& frame, const Located& pass);
 
   /// Has the next load() decode the beauty too.
   void want_beauty(AlphaKind alpha) { pictures_.want_beauty(alpha); }
@@ -45,8 +45,13 @@ class Loader {
   Objects& objects() { return objects_; }
 
  private:
-  std::shared_ptr<const Scene> load_fine(const Needs& needs, const Camera& camera);
   void read_texture(const Source& source);
+  Scene load_passes(const Needs& needs);
+  /// Scene::fine, for a scene that has all else.
+  std::shared_ptr<const Scene> load_fine(const Needs& needs, const Scene& scene);
+  /// The largest of the scene's depth, normals and IDs, as its file has it.
+  std::optional<Located> finest_pass(const Scene& scene) const;
+  Box find_region();
   bool want(Pass pass, const Needs& needs);
   void check_demands(const Needs& needs, const std::set<Pass>& present);
   bool leaves_out_objects(const Needs& needs);
@@ -61,7 +66,8 @@ class Loader {
   std::shared_ptr<const Plane> alpha_;
   decltype(Scene::textures) textures_;
   std::shared_ptr<Memo> memo_ = std::make_shared<Memo>();
-  std::unique_ptr<Loader> fine_;
+  std::optional<Box> region_;
+  std::vector<std::unique_ptr<Loader>> fine_;  ///< One for each size.
 };
 
 }  // namespace limn

@@ -71,6 +71,15 @@ bool Objects::best_is_filtered(const std::string& type) {
   return index_ && index_->is_filtered() && best(type) == index_->objects();
 }
 
+const Located& Objects::located(const IdPass& pass) const {
+  for (const IndexPass* index : {index_.get(), material_index_.get()}) {
+    if (index != nullptr && (index->indices().get() == &pass || index->colors().get() == &pass))
+      return index->located();
+  }
+  const auto holds_it = [&](const Cryptomatte& cryptomatte) { return cryptomatte.pass().get() == &pass; };
+  return std::ranges::find_if(cryptomattes_.value(), holds_it)->layers().front();
+}
+
 std::map<Id, std::string> Objects::names(const std::string& type) {
   const std::vector<Cryptomatte*> types = cryptomattes(type);
   std::map<Id, std::string> found;

@@ -38,6 +38,8 @@ class Objects {
   /// Whether that is an index pass that has proved to be filtered.
   bool best_is_filtered(const std::string& type);
   std::shared_ptr<const IdPass> materials();
+  /// Where one of the passes that it has given out comes from.
+  const Located& located(const IdPass& pass) const;
   /// Null unless materials() come from an index pass.
   const IndexPass* material_index() const { return material_index_.get(); }
   /// Those that the manifest has for the objects of best().

@@ -31,6 +31,8 @@ Params PassOptions::params() {
           "vector", vector,
           "The motion vector pass, in pixels with y up: Blender's four channels, or two that lead to the next frame."),
       flag("resize-passes", resize_passes, "Accept passes and masks of the frame's shape at another size."),
+      flag("region", region,
+           "The frame is a render region or a tile: its border is no edge, and nothing is drawn past it."),
       number("hfov", hfov, {0.01, 179},
              "The lens's horizontal angle in degrees. Default: from metadata, else estimated."),
       number("ortho-width", ortho_width, {1e-6, 1e9},

@@ -21,7 +21,7 @@ struct PassOptions {
   std::optional<NormalRange> normal_range;
   std::vector<double> camera_rotation, lens_shift;
   int id_tolerance = 0;
-  bool resize_passes = false;
+  bool resize_passes = false, region = false;
 
   Params params();
   /// Throws a usage Error if the options contradict each other.

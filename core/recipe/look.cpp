@@ -39,6 +39,20 @@ AlphaKind starting_alpha(const std::vector<bool>& exact) {
   return std::ranges::count(exact, false) == 0 ? AlphaKind::as_stored : AlphaKind::straight;
 }
 
+void Look::check_at(const std::vector<int>& frames) const {
+  for (const StepRequest& request : requests_) {
+    const std::set<int> keys = check_keys(request);
+    for (const int frame : frames) {
+      if (keys.empty() || frame <= *keys.begin() || frame >= *keys.rbegin()) continue;
+      try {
+        const Step step(at_frame(request, frame, ColorSpace()));
+      } catch (const Error& error) {
+        throw usage_error("{} (at frame {}, between keys)", error.what(), frame);
+      }
+    }
+  }
+}
+
 std::vector<Needs> needs_of(const Look::Steps& steps) {
   std::vector<Needs> needs;
   for (const Step& step : steps) needs.push_back(step.needs());

@@ -24,6 +24,8 @@ class Look {
   std::shared_ptr<const Steps> at(int frame, const ColorSpace& space) const;
   /// How the picture is to hold alpha when the first step gets it.
   AlphaKind starting_alpha() const;
+  /// Values that are right at two keys may be wrong together between them. Throws a usage Error that names the frame.
+  void check_at(const std::vector<int>& frames) const;
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "core/base/text.h"
-#include "core/scene/wrap.h"
+#include "core/scene/reframe.h"
 
 namespace limn {
 namespace {
@@ -13,6 +13,11 @@ void restore_opacity(Picture& frame) {
   Box covered = frame.data;
   for (int c = 0; c < 3 && covered != frame.canvas; ++c) covered = unite(covered, nonzero_bounds(frame.color[c]));
   frame.color[3] = Plane(frame.canvas, Plane(covered, 1.0f).view(frame.canvas));
+}
+
+Params by_object(Params params) {
+  for (Param& param : params) param.per_object = true;
+  return params;
 }
 
 }  // namespace
@@ -57,6 +62,10 @@ void Step::check() const {
     throw usage_error("{} needs a selection; give --select or --mask (limn inspect lists the objects)", type_->name);
   if (isolate_ && blend_ == kernels::Blend::multiply)
     throw usage_error("--blend multiply has nothing to darken under --isolate; --elements gives it as a layer");
+  if (isolate_ && blend_ == kernels::Blend::screen)
+    throw usage_error("--blend screen needs the picture beneath it; isolate with --blend add, or give --elements");
+  own_.fade.check();
+  for (const SelectionEntry& entry : selection_.entries) entry.fade.check();
   effect_->check();
 }
 
@@ -94,8 +103,10 @@ void Step::add_entries(const StepRequest& request) {
 Params Step::object_params(SelectionEntry& entry) const {
   entry.exclude = own_.exclude;
   entry.style = effect_->style;
+  entry.fade = own_.fade;
   Params all = entry.params();
   add_group(all, "Options", effect_->style_params(entry.style));
+  add_group(all, "Every effect", entry.fade.params());
   return all;
 }
 
@@ -134,8 +145,7 @@ Params Step::recipe_wide_params() {
 
 Params Step::params() {
   Params all;
-  add_group(all, "Options", effect_->style_params(effect_->style));
-  for (Param& param : all) param.per_object = true;
+  add_group(all, "Options", by_object(effect_->style_params(effect_->style)));
   add_group(all, "Options", effect_->params());
   add_group(all, "Selection", own_.params());
   add_group(all, "Every effect",
@@ -143,6 +153,7 @@ Params Step::params() {
              choice("blend", blend_, {"add", "screen", "multiply", "over"},
                     "How the effect meets the picture. Default: by its own formula."),
              flag("isolate", isolate_, "Write the effect alone, on transparency.")});
+  add_group(all, "Every effect", by_object(own_.fade.params()));
   add_group(all, "", recipe_wide_params());
   return all;
 }
@@ -151,24 +162,26 @@ Needs Step::needs() const {
   Needs needs;
   needs.exact = shader_exact_;
   selection_.want(needs);
+  own_.fade.want(needs);
   effect_->want(needs, selection_, shader_exact_);
   return needs;
 }
 
 void Step::with_stage(const Scene& scene, const Picture& picture, const Neighbours& neighbours,
                       const std::function<void(const Stage&)>& use) const {
-  const std::optional<Picture> wide = wrap_ ? std::optional(wrapped(picture)) : std::nullopt;
+  const std::optional<Picture> shown = reframed(picture, scene.region, wrap_);
   const double scale = reference_height_ ? scene.display.height() / *reference_height_ : 1;
   std::list<Scene> scenes;
   std::list<Selection> selections;
   std::list<Stage> stages;
   const auto stage_for = [&](const Scene& frame) -> Stage& {
-    const Scene& seen = wrap_ ? scenes.emplace_back(wrapped(frame)) : frame;
-    return stages.emplace_back(Stage{seen, wide ? *wide : picture,
+    const Scene& seen = scenes.emplace_back(reframed(frame, wrap_));
+    return stages.emplace_back(Stage{seen, shown ? *shown : picture,
                                      selections.emplace_back(selection_, seen, shader_exact_), selection_.cryptomatte,
                                      scale, shader_exact_});
   };
   Stage& stage = stage_for(scene);
+  stage.fade = stage.selection.fade(own_.fade);
   for (const auto& [offset, frame] : neighbours) stage.neighbours[offset] = &stage_for(frame);
   use(stage);
 }

@@ -85,6 +85,7 @@ Pipeline::Pipeline(Job job, const fs::path& input, const fs::path& output, ShotO
       output_(output) {
   if (job_.look.moves() && !is_sequence())
     still_frame_ = job_.look.is_keyed() ? frame_for_keys(shot_, input, warnings) : shot_.number_in_name().value_or(1);
+  job_.look.check_at(is_sequence() ? shot_.frames() : std::vector{still_frame_});
   check_output_names();
   for (std::size_t i = 0; i < shot_.frames().size(); ++i) {
     if (options_.chunk.holds(i, shot_.frames().size())) frames_.push_back(shot_.frames()[i]);

@@ -126,7 +126,7 @@ void lay_layer(Picture& picture, const Layer& layer, const Compositing& how, boo
   assert(layer.rule != Layer::Rule::glow || layer.coats.size() <= 1);
   Application job{
       picture, layer.rule, how, alone, layer.keeps_alpha && !alone, start_tracking(picture, layer, how.blend)};
-  if (layer.is_faded) job.how.fade = nullptr;
+  if (layer.is_faded || layer.fade) job.how.fade = layer.fade.get();
   const float most = layer.rule == Layer::Rule::paint ? 1 : std::numeric_limits<float>::max();
   const Coat coat = layer.coats.size() == 1 ? layer.coats.front() : sum_of(layer.coats, picture.canvas, most);
   const Box box = intersect(coat.box, picture.canvas);
@@ -151,8 +151,11 @@ void composite(Picture& picture, const Layer& layer, const Compositing& how) {
   if (!layer.made_opaque) return;
   const Box box = intersect(layer.made_opaque->box(), picture.canvas);
   kernels::for_each_row(box, [&](int y) {
-    kernels::paint({nullptr, nullptr, nullptr, picture.color[3].at(box.x0, y)}, {}, layer.made_opaque->at(box.x0, y),
-                   how.mix, box.width());
+    const float* amount = layer.made_opaque->at(box.x0, y);
+    std::vector<float> faded(how.fade != nullptr ? box.width() : 0);
+    if (how.fade != nullptr) kernels::multiply(amount, how.fade->at(box.x0, y), 1, faded.data(), box.width());
+    kernels::paint({nullptr, nullptr, nullptr, picture.color[3].at(box.x0, y)}, {},
+                   faded.empty() ? amount : faded.data(), how.mix, box.width());
   });
 }
 

@@ -68,6 +68,7 @@ struct Layer {
   /// What the published shaders do to a picture's alpha: leave it, or set it to 1 on a matte.
   bool keeps_alpha = false;
   Matte made_opaque{};
+  Matte fade{};  ///< In place of Stage::fade, if it is not null.
 };
 
 struct Compositing {

@@ -65,6 +65,7 @@ void SelectionRequest::want(Needs& needs) const {
   needs.selectors = selectors();
   for (const SelectionEntry& entry : entries) {
     if (entry.mask) needs.masks.push_back(*entry.mask);
+    entry.fade.want(needs);
   }
 }
 
@@ -93,6 +94,7 @@ Selection::Shape Selection::shape_of(const SelectionEntry& entry, const std::str
   shape.everything = !entry.names_objects();
   shape.invert = entry.invert;
   shape.style = entry.style;
+  shape.fade = &entry.fade;
   shape.take_away(picked(entry.exclude));
   return shape;
 }
@@ -160,7 +162,7 @@ std::vector<Selected> Selection::groups() const {
   return items;
 }
 
-void Selection::split_into_objects(const Shape& shape, std::vector<Selected>& items) const {
+void Selection::split_into_objects(const Shape& shape, bool with_background, std::vector<Selected>& items) const {
   if (shape.mask) items.push_back(item({{}, shape.holes, shape.mask, false, false, shape.overridden_by, shape.style}));
   Picked members = shape.ids;
   if (shape.everything) {  // It is made of the objects in the pass that the exclusions name.
@@ -168,6 +170,11 @@ void Selection::split_into_objects(const Shape& shape, std::vector<Selected>& it
     for (const auto& [id, object] : scene_.ids[pass]->objects()) {
       if (id != 0 && !excluded.contains(id)) members[pass].insert(id);
     }
+  }
+  if (shape.everything && with_background) {
+    Shape rest = shape;
+    rest.take_away(members);
+    items.push_back(item(rest));
   }
   for (const auto& [pass, ids] : members) {
     Picked other_holes = shape.holes;
@@ -179,23 +186,40 @@ void Selection::split_into_objects(const Shape& shape, std::vector<Selected>& it
   }
 }
 
-std::vector<Selected> Selection::objects() const {
+std::vector<Selected> Selection::objects(bool with_background) const {
   std::vector<Selected> items;
   for (const Shape& shape : shapes_) {
     if (shape.invert || (shape.everything && shape.holes.empty())) {
       items.push_back(item(shape));
     } else {
-      split_into_objects(shape, items);
+      split_into_objects(shape, with_background, items);
     }
   }
   return items;
 }
 
 Matte Selection::all() const {
-  if (all_) return all_;
+  if (!all_) all_ = coverage_of_all([](const Shape&) { return true; });
+  return all_;
+}
+
+Matte Selection::fade(const Fade& elsewhere) const {
+  if (!elsewhere.given() && std::ranges::none_of(shapes_, [](const Shape& shape) { return shape.fade->given(); }))
+    return nullptr;
+  std::vector<FadingGroup> groups;
+  for (const Shape& shape : shapes_) {
+    const auto fades_alike = [&](const Shape& other) { return *other.fade == *shape.fade; };
+    if (std::ranges::count(groups, *shape.fade, &FadingGroup::fade) == 0)
+      groups.push_back({coverage_of_all(fades_alike), *shape.fade});
+  }
+  return std::make_shared<Plane>(fade_plane(scene_, elsewhere, groups));
+}
+
+Matte Selection::coverage_of_all(const std::function<bool(const Shape&)>& counts) const {
   Picked plain;
   std::vector<Matte> others;
   for (const Shape& shape : shapes_) {
+    if (!counts(shape)) continue;
     if (shape.is_plain() && !hard_) {
       add(plain, shape.ids);
     } else {
@@ -204,11 +228,11 @@ Matte Selection::all() const {
   }
   std::vector<Matte> parts = mattes_of(plain);
   parts.insert(parts.end(), others.begin(), others.end());
-  if (parts.size() == 1) return all_ = parts.front();
+  if (parts.size() == 1) return parts.front();
   Plane sum = merged(
       parts, [](const float* a, const float* b, float* out, int count) { kernels::add_scaled(a, b, 1, out, count); });
   transform(sum, [](float* row, int count) { kernels::saturate_row(row, row, count); });
-  return all_ = std::make_shared<Plane>(std::move(sum));
+  return std::make_shared<Plane>(std::move(sum));
 }
 
 Matte Selection::mask(const Source& source) const {

@@ -3,8 +3,7 @@
 #include <any>
 
 #include "core/base/color.h"
-#include "core/scene/needs.h"
-#include "core/scene/scene.h"
+#include "core/scene/fade.h"
 
 namespace limn {
 
@@ -14,6 +13,7 @@ struct SelectionEntry {
   std::optional<Source> mask;
   bool invert = false;
   std::any style;  ///< The values that its objects are drawn with, of a type that is the effect's own.
+  Fade fade;
 
   Params params();
   bool names_objects() const { return !select.empty() || mask.has_value(); }
@@ -39,7 +39,7 @@ struct Selected {
   std::set<Id> ids{};
 };
 
-/// A request, applied to one scene, which must outlive it.
+/// A request, applied to one scene. Both must outlive it.
 class Selection {
  public:
   /// `hard` rounds coverage to 0 or 1.
@@ -48,10 +48,13 @@ class Selection {
   bool given() const { return !shapes_.empty(); }
   /// One item for each entry.
   std::vector<Selected> groups() const;
-  /// One item for each object in the frame. A mask, and an inverted selection, are one object.
-  std::vector<Selected> objects() const;
+  /// One item for each object in the frame. A mask, and an inverted selection, are one object. So is the background,
+  /// which is among them if it is asked for and a selection of everything holds it.
+  std::vector<Selected> objects(bool with_background = false) const;
   /// Everything that is selected.
   Matte all() const;
+  /// Stage::fade. `elsewhere` is the effect's own.
+  Matte fade(const Fade& elsewhere) const;
   /// Any of the scene's masks, rounded as the selection is.
   Matte mask(const Source& source) const;
   /// The objects that entries leave out by name. Another entry may still select them.
@@ -68,6 +71,7 @@ class Selection {
     bool everything = false, invert = false;
     std::vector<Matte> overridden_by;
     std::any style;
+    const Fade* fade = nullptr;
 
     /// Whether it is just some objects of one pass.
     bool is_plain() const;
@@ -77,8 +81,9 @@ class Selection {
   Shape shape_of(const SelectionEntry& entry, const std::string& cryptomatte) const;
   std::vector<Matte> mattes_of(const Picked& objects) const;
   Matte coverage(const Shape& shape) const;
+  Matte coverage_of_all(const std::function<bool(const Shape&)>& counts) const;
   Selected item(Shape shape) const;
-  void split_into_objects(const Shape& shape, std::vector<Selected>& items) const;
+  void split_into_objects(const Shape& shape, bool with_background, std::vector<Selected>& items) const;
 
   const Scene& scene_;
   bool hard_;

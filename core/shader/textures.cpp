@@ -5,6 +5,7 @@
 
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
+#include "kernels/image/sample.h"
 
 namespace limn::shader {
 namespace {
@@ -12,12 +13,14 @@ namespace {
 using Pixel = std::array<float, 4>;
 
 /// `pixel` takes a scene's coordinates, whose y runs down.
-std::shared_ptr<Image> image_of(const Box& box, int channels, const auto& pixel) {
+/// Over the screen. Past a render region, its border goes on.
+std::shared_ptr<Image> image_of(const Scene& scene, int channels, const auto& pixel) {
+  const Box& box = scene.display;
   std::shared_ptr<Image> image = backend().make_image({box.width(), box.height(), channels});
   kernels::for_each_row(box, [&](int y) {
     float* out = image->row(box.y1 - 1 - y);
     for (int x = box.x0; x < box.x1; ++x) {
-      const Pixel value = pixel(x, y);
+      const Pixel value = pixel(scene.canvas.clamp_x(x), scene.canvas.clamp_y(y));
       if (channels == 1) *out = value[0];
       if (channels == 4) std::memcpy(out, value.data(), sizeof(value));
       out += channels;
@@ -30,8 +33,9 @@ std::shared_ptr<Image> color_image(const kernels::Rgba& color, const Box& box) {
   std::shared_ptr<Image> image = backend().make_image({box.width(), box.height()});
   kernels::for_each_row(box, [&](int y) {
     float* out = image->row(box.y1 - 1 - y);
+    Plane scratch = Plane::scratch(box.width());
     for (int c = 0; c < 4; ++c) {
-      const float* in = color[c].at(box.x0, y);
+      const float* in = read_row(color[c].view(), box.x0, box.x1, y, scratch.row(0));
       for (int i = 0, count = box.width(); i < count; ++i) out[4 * i + c] = in[i];
     }
   });
@@ -46,7 +50,7 @@ std::array<float, 3> turned_normal(const Scene& scene, const Rotation& turn, int
 }
 
 std::shared_ptr<Image> depth_image(const Frame& frame) {
-  return image_of(frame.scene.display, 1,
+  return image_of(frame.scene, 1,
                   [&](int x, int y) { return Pixel{frame.buffer_depth(*frame.scene.depth->z.at(x, y))}; });
 }
 
@@ -58,12 +62,12 @@ std::shared_ptr<Image> depth_normals_image(const Frame& frame) {
     return Pixel{u, v, static_cast<float>(digit / 255), static_cast<float>(depth * 255 - digit)};
   };
   if (const PackedSurface* packed = scene.packed.get()) {
-    return image_of(scene.display, 4, [&](int x, int y) {
+    return image_of(scene, 4, [&](int x, int y) {
       return encoded(*packed->u.at(x, y), *packed->v.at(x, y), *packed->depth.at(x, y));
     });
   }
   const Rotation turn = frame.normals_to_view();
-  return image_of(scene.display, 4, [&](int x, int y) {
+  return image_of(scene, 4, [&](int x, int y) {
     const double depth = *scene.depth->z.at(x, y) / frame.setup.clip[1];
     if (depth >= 1) return Pixel{0.5f, 0.5f, 1, 1};
     const auto [right, up, toward] = turned_normal(scene, turn, x, y);
@@ -75,7 +79,7 @@ std::shared_ptr<Image> depth_normals_image(const Frame& frame) {
 /// `unit` is n / 2 + 0.5, as in the G-buffer.
 std::shared_ptr<Image> normals_image(const Frame& frame, bool unit) {
   const Rotation turn = frame.normals_to_world();
-  return image_of(frame.scene.display, 4, [&](int x, int y) {
+  return image_of(frame.scene, 4, [&](int x, int y) {
     const auto [nx, ny, nz] = turned_normal(frame.scene, turn, x, y);
     if (!unit || (nx == 0 && ny == 0 && nz == 0)) return Pixel{nx, ny, nz, 0};
     return Pixel{nx / 2 + 0.5f, ny / 2 + 0.5f, nz / 2 + 0.5f, 1};
@@ -86,7 +90,7 @@ std::shared_ptr<Image> normals_image(const Frame& frame, bool unit) {
 std::shared_ptr<Image> motion_image(const Frame& frame) {
   const Box& box = frame.scene.display;
   const std::array<Plane, 2>& back = frame.scene.motion->to_previous;
-  return image_of(box, 4, [&](int x, int y) {
+  return image_of(frame.scene, 4, [&](int x, int y) {
     return Pixel{-*back[0].at(x, y) / static_cast<float>(box.width()),
                  *back[1].at(x, y) / static_cast<float>(box.height()), 0, 1};
   });
@@ -190,7 +194,7 @@ const Texture& Textures::get(const TextureChoice& choice, bool raw, Shape shape)
   } else if (choice.name == selection_name) {
     const Matte matte = selection_.all();
     const kernels::View cover = matte->view(frame_.scene.canvas);
-    texture.image = image_of(frame_.scene.display, 4, [&](int x, int y) {
+    texture.image = image_of(frame_.scene, 4, [&](int x, int y) {
       const float value = cover.value(x, y);
       return Pixel{value, value, value, value};
     });

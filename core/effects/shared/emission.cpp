@@ -48,8 +48,11 @@ Emitter scaled_emitter(const Stage& stage, const Emitter& object, const Matte& m
   const Box source = intersect(matte->box().grown(1), stage.canvas());
   const Box region = intersect(to_source.inverse().beneath(source), stage.canvas());
   // Past the canvas the object is unknown, so shrinking must not draw in the clamped border.
-  const Plane scaled = resample(matte->view(scale < 1 ? stage.canvas().grown(1) : stage.canvas()),
-                                kernels::Filter::bilinear, to_source, region);
+  const auto moved = [&](const Plane& plane) {
+    return resample(plane.view(scale < 1 ? stage.canvas().grown(1) : stage.canvas()), kernels::Filter::bilinear,
+                    to_source, region);
+  };
+  const Plane scaled = moved(*matte);
 
   Plane emitting = scaled.copy();
   if (const Depth* scene = stage.scene.depth.get(); scene != nullptr && !region.empty()) {
@@ -62,6 +65,12 @@ Emitter scaled_emitter(const Stage& stage, const Emitter& object, const Matte& m
     });
   }
   Emitter emitter{std::make_shared<Plane>(std::move(emitting)), object.color};
+  if (stage.fade) {
+    Plane fade = moved(product(*matte, *stage.fade));
+    kernels::for_each_row(region,
+                          [&](int y) { kernels::divide(fade.row(y), scaled.row(y), fade.row(y), region.width()); });
+    emitter.fade = shared(std::move(fade));
+  }
   if (object.color && !object.own_color) return emitter;
   emitter.own_color = std::make_shared<kernels::Vectors>();
   for (int c = 0; c < 3; ++c) {

@@ -33,28 +33,64 @@ Term term_of(const Stage& stage, const Emitter& emitter, int channel, bool premu
   return {emitter.coverage, 1, emitter.own_color ? &(*emitter.own_color)[channel] : &stage.below.color[channel]};
 }
 
+bool is_same(const std::optional<Color>& a, const std::optional<Color>& b) {
+  return a && b ? a->rgb == b->rgb && a->opacity == b->opacity && a->is_srgb == b->is_srgb : !a && !b;
+}
+
+Matte total_coverage(const std::vector<Matte>& mattes) {
+  if (mattes.size() == 1) return mattes.front();
+  Box bounds;
+  for (const Matte& matte : mattes) bounds = unite(bounds, matte->box());
+  Plane total(bounds, 0.0f);
+  for (const Matte& matte : mattes) {
+    const Box& box = matte->box();
+    kernels::for_each_row(box, [&](int y) {
+      kernels::add_scaled(total.at(box.x0, y), matte->row(y), 1, total.at(box.x0, y), box.width());
+    });
+  }
+  return shared(std::move(total));
+}
+
 }  // namespace
 
 std::vector<Emitter> emitters_of(const std::vector<Selected>& selection,
                                  const std::function<std::optional<Color>(const Selected&)>& color_of, bool tabled) {
-  std::vector<Emitter> emitters;
+  std::vector<std::pair<std::optional<Color>, std::vector<Matte>>> by_color;
   Emitter crowd;
   std::set<Id> members;
   for (const Selected& item : selection) {
     const std::optional<Color> color = color_of(item);
     const bool fits = item.pass != nullptr && color && (crowd.pass == nullptr || crowd.pass == item.pass);
     if (!tabled || selection.size() <= few || !fits) {
-      emitters.push_back({item.coverage(), color});
+      auto alike = std::ranges::find_if(by_color, [&](const auto& known) { return is_same(known.first, color); });
+      if (alike == by_color.end()) alike = by_color.insert(alike, {color, {}});
+      alike->second.push_back(item.coverage());
       continue;
     }
     crowd.pass = item.pass;
     members.insert(item.ids.begin(), item.ids.end());
     for (const Id id : item.ids) crowd.table.emplace(id, *color);
   }
+  std::vector<Emitter> emitters;
+  emitters.reserve(by_color.size() + 1);
+  for (const auto& [color, mattes] : by_color) emitters.push_back({total_coverage(mattes), color});
   if (crowd.pass == nullptr) return emitters;
   crowd.coverage = crowd.pass->matte(members);
   emitters.push_back(std::move(crowd));
   return emitters;
+}
+
+Plane product(const Plane& plane, const Plane& factor) {
+  const Box& box = plane.box();
+  Plane out(box);
+  kernels::for_each_row(
+      box, [&](int y) { kernels::multiply(plane.row(y), factor.at(box.x0, y), 1, out.row(y), box.width()); });
+  return out;
+}
+
+void fade_emitters(const Matte& fade, std::vector<Emitter>& emitters) {
+  for (Emitter& emitter : emitters)
+    emitter.coverage = shared(product(*emitter.coverage, emitter.fade ? *emitter.fade : *fade));
 }
 
 Plane beyond(const Plane& silhouette, const Plane& matte) {

@@ -16,11 +16,16 @@ struct Emitter {
   /// If not null, it is many objects of this pass, each with its colour in the table.
   const IdPass* pass = nullptr;
   std::map<Id, Color> table{};
+  Matte fade{};  ///< Over the coverage's box, if it has moved away from the surface that it fades by.
 };
 
 /// `tabled` lets objects of one pass that differ only in colour be one emitter, which costs the same for any number.
 std::vector<Emitter> emitters_of(const std::vector<Selected>& selection,
                                  const std::function<std::optional<Color>(const Selected&)>& color_of, bool tabled);
+/// Multiplies each one's coverage by its own fade, or else by `fade`. None is tabled.
+void fade_emitters(const Matte& fade, std::vector<Emitter>& emitters);
+/// The first plane times the second, which covers it.
+Plane product(const Plane& plane, const Plane& factor);
 /// What the silhouette covers beyond the matte.
 Plane beyond(const Plane& silhouette, const Plane& matte);
 
