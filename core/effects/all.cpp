@@ -1,5 +1,7 @@
 #include "core/effects/all.h"
 
+#include <algorithm>
+
 // One line an effect, in the order of the help. NAME.cpp defines NAME_effect().
 // clang-format off
 #define LIMN_EFFECTS(EFFECT) \

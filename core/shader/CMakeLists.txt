@@ -24,5 +24,8 @@ limn_module(shader SEES core/shader SOURCES module/*.cpp
   LIBRARIES glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt ${LIMN_LAVAPIPE})
 target_include_directories(limn_shader SYSTEM PRIVATE ${LIMN_SPIRV_HEADERS} ${LIMN_VULKAN_HEADERS})
 target_compile_options(limn_shader PRIVATE -Wno-missing-field-initializers)  # Vulkan's defaults are zeros.
+if(LIMN_SANITIZE)
+  target_compile_options(limn_shader PRIVATE -fno-sanitize=vptr)  # glslang is built without RTTI.
+endif()
 # Mesa has a SPIRV-Tools of its own, which must not be mixed with one that is linked in here.
 target_link_options(limn_shader PRIVATE LINKER:--exclude-libs,ALL)

@@ -2,6 +2,8 @@
 // cannot read what it is writing, so a blit that would is given a copy of its target to draw on.
 #include "core/shader/blitter.h"
 
+#include <algorithm>
+
 #include "kernels/image/parallel.h"
 
 namespace limn::shader {
@@ -44,7 +46,7 @@ class Blitter {
   /// What the blit should draw on. A new target is transparent, and the result starts as the picture.
   std::shared_ptr<Image> target_for(const Blit& blit, bool is_read) {
     const bool exists = targets_.contains(blit.to);
-    const std::shared_ptr<Image> before = exists || blit.to == result_name ? find({blit.to}).image : nullptr;
+    std::shared_ptr<Image> before = exists || blit.to == result_name ? find({blit.to}).image : nullptr;
     ImageLayout layout =
         before ? before->layout() : ImageLayout{frame_.scene.display.width(), frame_.scene.display.height()};
     if (!blit.downsample.empty()) {

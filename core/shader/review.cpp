@@ -1,5 +1,7 @@
 #include "core/shader/review.h"
 
+#include <algorithm>
+
 #include "core/base/text.h"
 
 namespace limn::shader {

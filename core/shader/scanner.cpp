@@ -1,7 +1,9 @@
 #include "core/shader/scanner.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <utility>
 
 #include "core/base/text.h"
 
@@ -36,7 +38,7 @@ std::string without_comments(std::string_view text) {
 }
 
 Scanner::Scanner(const Text& source)
-    : source_(source), plain_(without_comments(source.text)), next_(plain_.data(), 0), line_(source.line) {
+    : source_(source), plain_(without_comments(source.text)), next_(plain_), line_(source.line) {
   move_to(0);
 }
 

@@ -1,5 +1,7 @@
 #include "core/shader/script.h"
 
+#include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <numeric>
 

@@ -56,9 +56,9 @@ class Shader {
  private:
   void load();
   Pass borrowed_pass(const Pass& use);
-  const Pragmas& pragmas_of(int pass) const;
+  const Pragmas& pragmas_of(int number) const;
   void add_pragmas(const Text& text, Pragmas& pragmas, std::set<std::string>& seen) const;
-  Compiled compile_hlsl(int pass, const std::string& defines) const;
+  Compiled compile_hlsl(int number, const std::string& defines) const;
   Compiled compile_glsl() const;
 
   std::string path_;

@@ -1,5 +1,7 @@
 #include "core/shader/source_files.h"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "core/base/error.h"

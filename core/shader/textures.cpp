@@ -1,5 +1,6 @@
 #include "core/shader/textures.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 

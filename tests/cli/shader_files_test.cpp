@@ -1,8 +1,10 @@
 // Which shaders `limn shader` takes, and what it says of the rest.
 #include <doctest/doctest.h>
 
+#include <chrono>
 #include <csignal>
 #include <thread>
+#include <tuple>
 
 #include "tests/support/shader.h"
 
@@ -51,6 +53,15 @@ TEST_SUITE("with the module" * doctest::skip(!has_shader_module())) {
       for (const char* api : {"direct3d", "opengl"})
         CHECK_MESSAGE(largest_difference(work.draw(shader, {"--api", api}), work.input()) < 1e-5, api, shader);
     }
+  }
+
+  TEST_CASE("a sampler that only some versions of URP declare may be declared or not") {
+    const ShaderBench work;
+    std::string shader = urp_shader(
+        "return _BlitTexture.Sample(sampler_LinearClamp, i.uv) + 0 * _BlitTexture.Sample(sampler_PointRepeat, 0);");
+    CHECK(largest_difference(work.draw(shader), work.input()) < 1e-5);
+    shader.insert(shader.find("float4 Frag"), "SAMPLER(sampler_LinearClamp); float4 _BlitTexture_TexelSize;\n");
+    CHECK(largest_difference(work.draw(shader), work.input()) < 1e-5);
   }
 
   TEST_CASE("every stand-in compiles alone") {

@@ -1,5 +1,6 @@
 #include "core/shader/module/device.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>

@@ -3,10 +3,12 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include <algorithm>
 #include <deque>
 #include <mutex>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 
 #include "core/shader/module/front_end.h"
 #include "core/shader/module/hlsl_dialect.h"
@@ -145,11 +147,23 @@ Spirv run_glslang(const Code& code, Function function, const std::string& origin
 Spirv to_spirv(const Code& code, Function function, const std::string& origin) {
   static std::once_flag started;
   std::call_once(started, glslang::InitializeProcess);
-  try {
-    return run_glslang(code, function, origin, false);
-  } catch (const std::runtime_error& error) {
-    if (std::string_view(error.what()).find("can't modify a uniform") == std::string_view::npos) throw;
-    return run_glslang(code, function, origin, true);
+  // Two errors are mended as they come up. URP's versions differ in which samplers its includes declare, so the
+  // stand-ins declare none, and a sampler that the code uses without declaring it is declared here.
+  Code mended = code;
+  for (bool writable_uniforms = false;;) {
+    try {
+      return run_glslang(mended, function, origin, writable_uniforms);
+    } catch (const std::runtime_error& error) {
+      const std::string said = error.what();
+      const std::size_t start = said.rfind("'sampler_") + 1, end = said.rfind("': unknown variable");
+      if (start != 0 && end != std::string::npos && code.language == Language::hlsl) {
+        const Text declaration{origin, "SamplerState " + said.substr(start, end - start) + ";"};
+        if (std::ranges::count(mended.texts, declaration) > 0) throw;
+        mended.texts.insert(mended.texts.begin(), declaration);
+      } else if (said.find("can't modify a uniform") == std::string::npos || std::exchange(writable_uniforms, true)) {
+        throw;
+      }
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #include "macros.hlsl"
 #include "maths.hlsl"
 #include "textures.hlsl"
+#include "core/Random.hlsl"
 
 #define real float
 #define real2 float2

@@ -1,4 +1,4 @@
+// The stand-ins' own samplers. Those with Unity's names, such as sampler_LinearClamp, are declared when they are used.
 #pragma once
 
-SamplerState sampler_PointClamp, sampler_LinearClamp, sampler_TrilinearClamp;
-SamplerState sampler_PointRepeat, sampler_LinearRepeat, sampler_TrilinearRepeat;
+SamplerState limn_PointClamp, limn_LinearClamp;

@@ -1,5 +1,6 @@
 #pragma once
 #include "core/Common.hlsl"
+#include "core/GlobalSamplers.hlsl"
 #include "core/Packing.hlsl"
 #include "core/SpaceTransforms.hlsl"
 
@@ -7,6 +8,7 @@ float4 _TimeParameters, _ScaledScreenParams, _ScreenSize, _RTHandleScale;
 // A render has no lights, so these are left for the user.
 float4 _MainLightPosition, _MainLightColor;
 
+#define DYNAMIC_SCALING_APPLY_SCALEBIAS(uv) (uv)
 #define TEXTURE2D_X TEXTURE2D
 #define TEXTURE2D_X_HALF TEXTURE2D
 #define TEXTURE2D_X_FLOAT TEXTURE2D
