@@ -158,11 +158,11 @@ TEST_SUITE("with the module" * doctest::skip(!has_shader_module())) {
 
   TEST_CASE("blits run in order, with their own targets, values and repeats") {
     const ShaderBench work;
-    const std::string shader =
-        shaderlab(cg_pass("return _K;", "float _K;") +
-                  cg_pass("return _K * tex2D(_MainTex, i.uv);", "float _K;", "Name \"Scale\"") +
-                  cg_pass("return _K;", "float _K;", "Blend One One") +
-                  cg_pass("return float4(tex2D(_Other, i.uv).r, _MainTex_TexelSize.zw, 1);", "sampler2D _Other; float _K;"));
+    const std::string shader = shaderlab(
+        cg_pass("return _K;", "float _K;") +
+        cg_pass("return _K * tex2D(_MainTex, i.uv);", "float _K;", "Name \"Scale\"") +
+        cg_pass("return _K;", "float _K;", "Blend One One") +
+        cg_pass("return float4(tex2D(_Other, i.uv).r, _MainTex_TexelSize.zw, 1);", "sampler2D _Other; float _K;"));
     const auto run = [&](const std::string& blits) {
       return work.result(work.recipe(shader, "uniforms = { _K = 2 }\nblits = [" + blits + "]"));
     };
