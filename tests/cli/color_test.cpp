@@ -300,7 +300,7 @@ TEST_CASE("a review picture names no path and no host") {
   CHECK(covered(work, {"b.exr", "--select", "F*"}) == 14);
 }
 
-TEST_CASE("OpenColorIO is used as oiiotool uses it") {
+TEST_CASE("OpenColorIO is used as oiiotool uses it" * doctest::skip(lacks_oiiotool())) {
   const Workspace work;
   work.write("config.ocio", R"(ocio_profile_version: 2
 roles: {default: scene, scene_linear: scene}

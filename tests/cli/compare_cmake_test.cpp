@@ -93,7 +93,7 @@ TEST_CASE("an image test's arguments arrive as they were written") {
   REQUIRE(line != std::string::npos);
   const Outcome updated = project.work.shell(failed.out.substr(line, failed.out.find('\n', line) - line));
   expect_success(updated);
-  CHECK(updated.out.find("0 tests failed out of 1") != std::string::npos);
+  CHECK(updated.out.find("100% tests passed") != std::string::npos);
   CHECK(project.work.read(project.tests + "words") == "<a;b><><[><]=]><]=><\\><${x} @compare@><\n><OFF>");
   CHECK(project.work.has(project.source + "/new; \"@output@x ${z}.png"));
 }

@@ -98,7 +98,8 @@ TEST_CASE("depth in colour is refused, but not depth in grey, in red alone or in
   CHECK(is_stage(loaded(work, "a.exr", rgba({stage, noise(1), noise(2)})), 0));
 }
 
-TEST_CASE("lossy depth draws a warning, and depth that its file's compression spares does not") {
+TEST_CASE("lossy depth draws a warning, and depth that its file's compression spares does not" *
+          doctest::skip(lacks_oiiotool())) {
   const Workspace work;
   save(work / "a.exr", {{frame, rgba({stage, stage, stage})}});
   const auto warns = [&](const std::string& file, const Words& how) {

@@ -92,7 +92,7 @@ TEST_CASE("a layer's name may be in its part's name alone") {
   CHECK(found_in({named_part(plain, "C"), named_part(layer("", "RGBZ"), "reflection")}) == "beauty=R");
 }
 
-TEST_CASE("tiled files are read") {
+TEST_CASE("tiled files are read" * doctest::skip(lacks_oiiotool())) {
   const Workspace work;
   save(work / "flat.exr", {{{-3, -2, 40, 30}, {{"Y", noise(1), SampleType::half}, {"Z", noise(2)}}}});
   REQUIRE(work.shell("oiiotool flat.exr --tile 16 16 -o a.exr").status == 0);
@@ -170,7 +170,7 @@ TEST_CASE("a source is a file, a layer, a part or a channel") {
   CHECK_FALSE(work.has("c.exr"));
 }
 
-TEST_CASE("deep and luminance-chroma files are refused by name") {
+TEST_CASE("deep and luminance-chroma files are refused by name" * doctest::skip(lacks_oiiotool())) {
   const Workspace work;
   save(work / "a.exr", {named_part(plain + Words{"Z"})});
   REQUIRE(work.shell("oiiotool a.exr --deepen -o deep.exr").status == 0);

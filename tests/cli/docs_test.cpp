@@ -28,6 +28,7 @@ TEST_CASE("the commands that the docs show work") {
         MESSAGE("Skipped, as the shader module was not built:\n", script);
         continue;
       }
+      if (script.find("oiiotool") != std::string::npos && lacks_oiiotool()) continue;
       const Outcome outcome = work.shell(script);
       CHECK_MESSAGE(outcome.status == 0, page, ":\n", script, outcome.err);
       ++blocks;

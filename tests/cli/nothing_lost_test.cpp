@@ -171,8 +171,8 @@ TEST_CASE("500 frames need no more memory than 20" * doctest::skip(sanitized)) {
   const Workspace work;
   link_shot(work, 500, 256);
   const auto kilobytes = [&](const char* frames) {
-    const Outcome outcome = work.shell(fmt::format(
-        "/usr/bin/time -f %M limn blur in/a.####.exr --frames {} --threads 2 --quiet -o out/#.exr", frames));
+    const Outcome outcome = work.shell(
+        fmt::format("env time -f %M limn blur in/a.####.exr --frames {} --threads 2 --quiet -o out/#.exr", frames));
     REQUIRE(outcome.status == 0);
     return static_cast<double>(limn::to_integer(outcome.err).value());
   };

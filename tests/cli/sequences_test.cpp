@@ -96,7 +96,7 @@ TEST_CASE("outputs that would lose something are usage errors") {
   CHECK((work.read("in/a.0002.exr") != original));
 }
 
-TEST_CASE("pipes carry frames to and from oiiotool and ffmpeg") {
+TEST_CASE("pipes carry frames to and from oiiotool and ffmpeg" * doctest::skip(lacks_oiiotool())) {
   const Workspace work;
   save_shot(work, {1, 2, 3}, 32);
   work.ok({"blur", "in/a.0001.exr", "-o", "file.png"});

@@ -180,7 +180,7 @@ TEST_CASE("IDs that were filtered or rounded give a warning") {
   CHECK(warnings_for({"id", ringed(7)}).err.empty());  // No mix of 2 and 4 makes 7.
 }
 
-TEST_CASE("an ID pass of signed 8- or 16-bit integers gives its numbers") {
+TEST_CASE("an ID pass of signed 8- or 16-bit integers gives its numbers" * doctest::skip(lacks_oiiotool())) {
   const Workspace work;
   for (const auto& [type, top] : {std::pair{"int8", 127.0f}, {"int16", 32767.0f}}) {
     save(work / "a.exr", {{small_frame, {{"Y", [top = top](int x, int) { return (x < 4 ? 5 : 100) / top; }}}}});

@@ -80,7 +80,7 @@ TEST_CASE("both routes read and write the same pixels and metadata") {
   }
 }
 
-TEST_CASE("tiles, and any subset of channels, read as the whole does") {
+TEST_CASE("tiles, and any subset of channels, read as the whole does" * doctest::skip(lacks_oiiotool())) {
   const Workspace work;
   save(work / "a.exr", {{{-5, 3, 70, 40}, mixed_channels(1), "", metadata}});
   REQUIRE(

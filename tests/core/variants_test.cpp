@@ -239,7 +239,8 @@ TEST_CASE("each page or frame is a part, or the file is refused") {
   }
 }
 
-TEST_CASE("zeros after the pixels are padding, and zeros in place of them are refused") {
+TEST_CASE("zeros after the pixels are padding, and zeros in place of them are refused" *
+          doctest::skip(lacks_oiiotool())) {
   const Workspace work;
   const Formula coarse = [fine = noise(1)](int x, int y) { return std::ceil(fine(x, y) * 64) / 64; };
   const auto check = [&](const std::string& name, const std::string& whole) {

@@ -14,6 +14,8 @@
 #include <map>
 #include <sstream>
 
+#include "system/process.h"
+
 namespace limn::test {
 namespace fs = std::filesystem;
 namespace {
@@ -72,6 +74,11 @@ Words Workspace::list(const std::string& folder) const {
   for (const auto& entry : fs::directory_iterator(folder_ / folder, absent)) names.push_back(entry.path().filename());
   std::sort(names.begin(), names.end());
   return names;
+}
+
+bool lacks_oiiotool() {
+  static const bool lacks = limn::system::run_process({"sh", "-c", "command -v oiiotool"}).status != 0;
+  return lacks;
 }
 
 pid_t Workspace::start(const Words& command) const {

@@ -15,6 +15,9 @@ Words operator+(Words first, const Words& second);
 std::string source_file(const std::string& relative);
 /// The limn that was built beside the tests.
 std::string limn_program();
+/// Whether oiiotool is missing, as it is on the conda route. The cases that need it are then skipped, and
+/// tools/test.sh says so.
+bool lacks_oiiotool();
 
 struct Outcome {
   int status = -1;  ///< 128 plus the signal, if one ended it.
