@@ -1,4 +1,3 @@
-#include <bit>
 #include <cmath>
 
 #include "core/inspect/inspection.h"
@@ -25,11 +24,11 @@ class Sheet {
   Plane shrink(const kernels::View& view, kernels::Filter filter = kernels::Filter::area) const {
     return resample(view, filter, to_frame_, tile_);
   }
-  /// The value at the frame's pixel under the middle of a tile's.
-  float point(const Plane& plane, int x, int y) const {
-    return plane.view().value(static_cast<int>(std::floor(to_frame_.x(x + 0.5))),
-                              static_cast<int>(std::floor(to_frame_.y(y + 0.5))));
+  /// The frame's pixel under the middle of a tile's, and the value there.
+  kernels::Pixel pixel(int x, int y) const {
+    return {static_cast<int>(std::floor(to_frame_.x(x + 0.5))), static_cast<int>(std::floor(to_frame_.y(y + 0.5)))};
   }
+  float point(const Plane& plane, int x, int y) const { return plane.view().value(pixel(x, y).x, pixel(x, y).y); }
   void add(std::string label, const std::function<Rgb(int x, int y)>& color) {
     std::vector<Rgb>& pixels = tiles_.emplace_back(std::move(label), std::vector<Rgb>()).second;
     for (int i = 0; i < tile_.area(); ++i) pixels.push_back(color(i % tile_.width(), i / tile_.width()));
@@ -94,9 +93,9 @@ void add_depth(Sheet& sheet, const std::string& label, const Plane& depth) {
 }
 
 void add_ids(Sheet& sheet, const std::string& label, const IdPass& pass) {
-  const Plane labels = pass.coverage().labels().copy();
+  const kernels::Coverage objects = pass.coverage();
   sheet.add(label, [&](int x, int y) {
-    const Id id = std::bit_cast<Id>(sheet.point(labels, x, y)), mixed = id * 2654435761U;
+    const Id id = objects.label(sheet.pixel(x, y)), mixed = id * 2654435761U;
     const auto channel = [&](int shift) {
       return id == 0 ? 0 : 0.25f + static_cast<float>(mixed >> shift & 255) / 340;
     };

@@ -74,9 +74,9 @@ Pixels depth_pixels(const Box& box, const Plane& depth) {
 }
 
 Pixels id_pixels(const Box& box, const IdPass& pass) {
-  const Plane labels = pass.coverage().labels().copy();
+  const kernels::Coverage objects = pass.coverage();
   return paint(box, [&](int x, int y) {
-    const Id id = std::bit_cast<Id>(labels.view().value(x, y)), mixed = id * 2654435761U;
+    const Id id = objects.label({x, y}), mixed = id * 2654435761U;
     const auto channel = [&](int shift) { return 0.25f + static_cast<float>(mixed >> shift & 255) / 340; };
     return id == 0 ? Rgb{} : Rgb{channel(24), channel(16), channel(8)};
   });

@@ -10,24 +10,33 @@
 namespace limn::kernels {
 namespace {
 
-/// Under blur, coverage is grainy: a border is less surely placed, and the grain makes islands, which fade.
+/// Coverage is grainy under blur, and where so little of a surface is seen that few samples reach it. This is how far
+/// the grain moves an edge, as a sigma in pixels.
+float grain_at(const TracePoint& point) {
+  constexpr float at_half_visibility = 0.25f, most = 3;
+  return point.softness +
+         std::min(at_half_visibility * (1 / std::max(point.visibility, negligible_coverage) - 1), most);
+}
+
+/// A grainy border is less surely placed, and the islands that grain makes fade.
 void read_border(Trace& border, const Stratum& stratum) {
   constexpr Smoothstep outgrows_grain{6, 12};  // The length of a loop, in sigmas.
   constexpr float tolerance_per_sigma = 0.25f;
-  const double extent = border.closed && !stratum.softness->empty() ? border.extent() : INFINITY;
+  const double extent = border.closed ? border.extent() : INFINITY;
   for (TracePoint& point : border.points) {
     point.front_id = stratum.shapes->label(point.front);
     point.behind_id = stratum.shapes->label(point.behind);
     point.visibility = visibility_at(*stratum.visibility, point.at);
     point.softness = stratum.softness->at(point.at);
-    if (point.softness == 0) continue;
-    point.strength = outgrows_grain(extent / point.softness);
-    point.tolerance.x += tolerance_per_sigma * point.softness;
-    point.tolerance.y += tolerance_per_sigma * point.softness;
+    const float grain = grain_at(point);
+    if (grain <= 0) continue;
+    point.strength = outgrows_grain(extent / grain);
+    point.tolerance = {point.tolerance.x + tolerance_per_sigma * grain,
+                       point.tolerance.y + tolerance_per_sigma * grain};
   }
 }
 
-/// Blur spreads a real wire, so what looks like one there is grain.
+/// No real wire shows through grain.
 void read_wire(Trace& wire, const Stratum& stratum) {
   for (int i = 0; i < wire.size(); ++i) {
     TracePoint& point = wire.points[i];
@@ -35,7 +44,7 @@ void read_wire(Trace& wire, const Stratum& stratum) {
     point.behind_id = stratum.shapes->label(point.behind) != point.front_id ? stratum.shapes->label(point.behind) : 0;
     point.visibility = visibility_at(*stratum.visibility, point.at);
     point.softness = stratum.softness->at(point.at);
-    point.strength *= 1 - speckled_by_blur(point.softness);
+    point.strength *= 1 - speckled_by_blur(grain_at(point));
   }
 }
 

@@ -76,7 +76,14 @@ class Finder {
         lines.add_measured(std::move(detector.found), detector.kind, detector.scale);
       }
     }
-    return std::move(lines).finish();
+    std::vector<LineSet::Line> kept = std::move(lines).finish();
+    Traces measured;  // Borders know their sides already.
+    for (LineSet::Line& line : kept) measured.push_back(line.is_border ? Trace() : std::move(line.trace));
+    order_sides(measured, nullptr, evidence_.depth, frame_);
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+      if (!kept[i].is_border) kept[i].trace = std::move(measured[i]);
+    }
+    return kept;
   }
 
  private:
@@ -152,7 +159,6 @@ class Finder {
       });
     }
     for_each_trace(traces, fit_arcs);
-    if (!detector.finds_borders) order_sides(traces, nullptr, evidence_.depth, frame_);
   }
 
   /// Any blur speckles depth. Normals and albedo are averages, and hold until it outgrows the span that they are

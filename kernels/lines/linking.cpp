@@ -38,9 +38,12 @@ void for_each_chain(const Ties& ties, auto visit) {
 /// The squares that crossings lie between. End 2 i of crossing i is in the square to its right or below it.
 class Squares {
  public:
-  explicit Squares(const std::vector<Crossing>& crossings) : crossings_(crossings), first_y_(crossings[0].first.y) {
-    for (int i = 0; i < std::ssize(crossings); ++i)
+  explicit Squares(const std::vector<Crossing>& crossings)
+      : crossings_(crossings), first_y_(crossings[0].first.y), columns_(crossings.size()) {
+    for (int i = 0; i < std::ssize(crossings); ++i) {
       starts_.resize(line_of(crossings[i].first.y, crossings[i].down) + 1, i);
+      columns_[i] = crossings[i].first.x;
+    }
     starts_.push_back(static_cast<int>(crossings.size()));
   }
 
@@ -73,15 +76,15 @@ class Squares {
   int find(int x, int y, bool down) const {
     const int line = line_of(y, down);
     if (line < 0 || line + 1 >= std::ssize(starts_)) return none;
-    const auto end = crossings_.begin() + starts_[line + 1];
-    const auto found = std::partition_point(crossings_.begin() + starts_[line], end,
-                                            [x](const Crossing& other) { return other.first.x < x; });
-    return found != end && found->first.x == x ? static_cast<int>(found - crossings_.begin()) : none;
+    int found = starts_[line], count = starts_[line + 1] - found;
+    if (count == 0) return none;
+    for (; count > 1; count -= count / 2) found += columns_[found + count / 2] <= x ? count / 2 : 0;  // No branch.
+    return columns_[found] == x ? found : none;
   }
 
   const std::vector<Crossing>& crossings_;
   int first_y_;
-  std::vector<int> starts_;
+  std::vector<int> columns_, starts_;
 };
 
 TracePoint point_entered_by(int end, const std::vector<Crossing>& crossings) {

@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/search.h"
 #include "kernels/lines/linking.h"
 
 namespace limn::kernels {
@@ -111,15 +110,17 @@ std::vector<RidgePoint> dotted_wires(const Coverage& objects) {
   constexpr float half_thickness = 0.3f;
   const Box inner = objects.box().grown(-1);
   return collect_rows<RidgePoint>(inner, [&](int y, auto& found) {
-    const float* row = objects.labels().at(inner.x0, y);
-    const std::ptrdiff_t stride = objects.labels().stride();
-    for_each_change({row - 1, row + 1, row - stride, row + stride}, row, inner.width(), [&](int i) {
-      const int x = inner.x0 + i;
-      if (objects.label({x, y}) == 0 || !is_sliver(objects, x, y)) return;
+    std::vector<int> beside_border;  // A sliver has another object above it, or on one side.
+    objects.for_each_border(y - 1, true, [&](int x) { beside_border.push_back(x); });
+    objects.for_each_border(y, false, [&](int x) { beside_border.insert(beside_border.end(), {x, x + 1}); });
+    std::ranges::sort(beside_border);
+    beside_border.erase(std::unique(beside_border.begin(), beside_border.end()), beside_border.end());
+    for (const int x : beside_border) {
+      if (!inner.contains(x, y) || objects.label({x, y}) == 0 || !is_sliver(objects, x, y)) continue;
       if (const std::optional<Point> way = way_to_closest_sliver(objects, x, y))
         found.push_back(
             wire_point(objects.label({x, y}), {x, y}, centre_of({x, y}), unit(*way), half_thickness, unplaced.x));
-    });
+    }
   });
 }
 

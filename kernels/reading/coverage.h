@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -15,7 +14,8 @@ inline constexpr float negligible_coverage = 0.004f;
 /// From this much coverage on, a pixel's one sample of depth is taken to be the object's own.
 inline constexpr float solid_coverage = 0.9f;
 
-/// Which objects cover each pixel of a box, and how much of it. What no object covers has the ID 0.
+/// Which objects cover each pixel of a box, and how much of it. What no object covers has the ID 0, and the ID that
+/// covers most of a pixel is its label. Rows are kept as runs of equal pixels, with a byte a pixel to find them by.
 class Coverage {
  public:
   struct Share {
@@ -25,11 +25,12 @@ class Coverage {
   using Shares = std::span<const Share>;
 
   /// Every pixel is yet to be set.
-  explicit Coverage(const Box& box = {}) : labels_(box), places_(box), shares_(box.empty() ? 0 : box.height()) {}
+  explicit Coverage(const Box& box = {});
   /// A mask as one object, whose ID is 1.
   Coverage(const View& mask, const Box& box);
 
-  /// Gives pixels x0..x1-1 of row y these objects, whose IDs differ and are not 0. Rows may be set at once.
+  /// Gives pixels x0..x1-1 of row y these objects, whose IDs differ and are not 0. A row is set from left to right, and
+  /// rows may be set at once.
   void set(int x0, int x1, int y, Shares objects);
 
   /// Pixels x0..x1-1 of a row, and one object's share of each.
@@ -40,30 +41,26 @@ class Coverage {
   /// Sets all of row y from runs in any order, which it sorts. Where they overlap, they share the pixels.
   void set_row(int y, std::vector<Run>& runs);
 
-  const Box& box() const { return labels_.box(); }
+  const Box& box() const { return box_; }
   /// Whether any pixel holds several objects, as none of an index pass does.
   bool is_anti_aliased() const;
-  /// The bits of the ID that covers most of each pixel, which is called its label.
-  const Plane& labels() const { return labels_; }
 
   /// These three clamp the pixel to the box.
-  std::uint32_t label(Pixel pixel) const { return bits(labels_, clamped(pixel, box())); }
+  std::uint32_t label(Pixel pixel) const { return stretch_at(clamped(pixel, box_)).label; }
   /// Empty if the label is all that the pixel holds.
   Shares mixture(Pixel pixel) const {
-    pixel = clamped(pixel, box());
-    const std::uint32_t place = bits(places_, pixel);
-    return {shares_[pixel.y - box().y0].data() + (place >> count_bits), place & most_shares};
+    pixel = clamped(pixel, box_);
+    return mixture_of(stretch_at(pixel), pixel.y);
   }
   float of(std::uint32_t id, Pixel pixel) const {
-    const Shares shares = mixture(pixel);
-    for (const Share& share : shares) {
-      if (share.id == id) return share.amount;
-    }
-    return shares.empty() && label(pixel) == id ? 1 : 0;
+    pixel = clamped(pixel, box_);
+    return share_of(id, stretch_at(pixel), pixel.y);
   }
 
   /// Calls visit(from, to, objects) for each run of equal pixels among x0..x1-1 of row y. ID 0 is left out.
   void for_each_run(int x0, int x1, int y, const std::function<void(int, int, Shares)>& visit) const;
+  /// Calls visit(x), in order, where the label of pixel x of row y differs from that to its right or, if `down`, below.
+  void for_each_border(int y, bool down, const std::function<void(int)>& visit) const;
   /// One object's coverage of pixels x0..x1-1 of row y, which is 0 outside the box.
   void copy_row(std::uint32_t id, int x0, int x1, int y, float* out) const;
   /// The summed coverage, over `region`, of the objects for which wanted(id).
@@ -72,15 +69,39 @@ class Coverage {
   Coverage relabelled(const Box& region, const std::function<std::uint32_t(std::uint32_t)>& label_of) const;
 
  private:
-  static constexpr std::uint32_t count_bits = 5, most_shares = (1U << count_bits) - 1;
+  /// Equal pixels, up to `end`.
+  struct Stretch {
+    int end;
+    std::uint32_t label;
+    std::uint32_t first_share, share_count;  ///< Its mixture, among the row's shares.
+  };
+  struct Row {
+    std::vector<Stretch> stretches;
+    std::vector<Share> shares;
+  };
+  static constexpr int block_bits = 8;  // A block of pixels has no more stretches than a byte can count.
 
-  static std::uint32_t bits(const Plane& plane, Pixel at) {
-    return std::bit_cast<std::uint32_t>(*plane.at(at.x, at.y));
+  const Stretch& stretch_at(Pixel pixel) const {
+    const std::size_t x = pixel.x - box_.x0, y = pixel.y - box_.y0;
+    const auto in_block = std::to_integer<std::uint32_t>(offsets_[y * box_.width() + x]);
+    return rows_[y].stretches[first_in_block_[y * blocks_ + (x >> block_bits)] + in_block];
+  }
+  Shares mixture_of(const Stretch& stretch, int y) const {
+    return {rows_[y - box_.y0].shares.data() + stretch.first_share, stretch.share_count};
+  }
+  float share_of(std::uint32_t id, const Stretch& stretch, int y) const {
+    if (stretch.share_count == 0) return stretch.label == id ? 1 : 0;
+    for (const Share& share : mixture_of(stretch, y)) {
+      if (share.id == id) return share.amount;
+    }
+    return 0;
   }
 
-  Plane labels_;
-  Plane places_;  ///< The bits of where a pixel's mixture starts in its row's shares, and then of its length.
-  std::vector<std::vector<Share>> shares_;
+  Box box_;
+  std::vector<Row> rows_;
+  std::size_t blocks_;                         ///< In a row.
+  std::vector<std::uint32_t> first_in_block_;  ///< The stretch that each block of pixels starts in.
+  Block offsets_;                              ///< How many stretches after that each pixel's is.
 };
 
 /// Adds the amount to that object's share, or gives it one.

@@ -1,7 +1,6 @@
 #include "kernels/reading/crossings.h"
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/search.h"
 
 namespace limn::kernels {
 namespace {
@@ -19,14 +18,10 @@ void place_by_coverage(const Coverage& objects, Crossing& crossing) {
 }  // namespace
 
 std::vector<Crossing> find_crossings(const Coverage& objects) {
-  const Box& box = objects.box();
-  return collect_rows<Crossing>(box, [&](int y, auto& found) {
-    const float* row = objects.labels().row(y);
+  return collect_rows<Crossing>(objects.box(), [&](int y, auto& found) {
     for (const bool down : {false, true}) {
-      if (down && y + 1 == box.y1) break;
-      const float* next = down ? objects.labels().row(y + 1) : row + 1;
-      for_each_change({next, next, next, next}, row, box.width() - (down ? 0 : 1), [&](int i) {
-        place_by_coverage(objects, found.emplace_back(Crossing{{box.x0 + i, y}, down}));
+      objects.for_each_border(y, down, [&](int x) {
+        place_by_coverage(objects, found.emplace_back(Crossing{{x, y}, down}));
       });
     }
   });

@@ -53,7 +53,7 @@ struct Smoothstep {
   double from, to;
 
   float operator()(double value) const {
-    const double t = std::clamp((value - from) / (to - from), 0.0, 1.0);
+    const double t = std::clamp((value - from) * (1 / (to - from)), 0.0, 1.0);
     return static_cast<float>(t * t * (3 - 2 * t));
   }
 };

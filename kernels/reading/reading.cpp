@@ -43,8 +43,9 @@ struct Stratifier {
 
   /// `is_part` says that the frame has other objects too.
   void add(Coverage objects, bool is_part) {
-    const Plane total = objects.is_anti_aliased() || is_part ? objects.matte(objects.box(), every_object) : Plane();
-    std::optional<SplitCoverage> split = total.empty() ? std::nullopt : split_coverage(total, depth);
+    const bool may_split = has_partial_patch(objects);
+    const Plane total = may_split || is_part ? objects.matte(objects.box(), every_object) : Plane();
+    std::optional<SplitCoverage> split = may_split ? split_coverage(total, depth) : std::nullopt;
     if (!split) {
       if (is_part) show(dilate(total.view(), 1));
       return strata.push_back({std::make_shared<Coverage>(std::move(objects))});

@@ -57,7 +57,7 @@ float sigma_at(const Coverage& objects, const Crossing& crossing) {
   const float sigma =
       along.width * other.width / std::sqrt(along.width * along.width + other.width * other.width) / width_per_sigma;
   // Renders of 32 samples bend by 0.05 to 0.12 under blur, and by 0.15 to 0.4 in hair. A wide blur may be noisier.
-  constexpr float most_bend = 0.1f, per_sigma = 0.035f;
+  constexpr float most_bend = 0.12f, per_sigma = 0.012f;
   return along.bends + other.bends <= (most_bend + per_sigma * sigma) * static_cast<float>(along.count + other.count)
              ? sigma
              : 0;

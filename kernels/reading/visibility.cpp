@@ -19,23 +19,6 @@ namespace {
 /// A Cryptomatte with few ranks loses some coverage, and a blur's shoulder is noisy, so this much counts as all.
 constexpr Smoothstep nearly_opaque{0.8, 0.92};
 
-/// Whether some 3x3 pixels are all partly covered, which no sharp, opaque edge has.
-bool has_partial_patch(const Plane& coverage) {
-  const Box inner = coverage.box().grown(-1);
-  std::atomic<bool> found = false;
-  for_each_row(inner, [&](int y) {
-    for (int x = inner.x0; x < inner.x1 && y % 2 == 0 && !found; x += 2) {
-      bool partial = true;
-      for (int i = 0; i < 9 && partial; ++i) {
-        const float amount = *coverage.at(x + i % 3 - 1, y + i / 3 - 1);
-        partial = amount > 0 && amount < nearly_opaque.to;
-      }
-      if (partial) found = true;
-    }
-  });
-  return found;
-}
-
 struct Climb {
   Pixel foot, way;
   int length = 2;  ///< Anti-aliasing alone takes this many pixels.
@@ -127,9 +110,28 @@ float least_inside(const Plane& values, const Plane& outside) {
 
 }  // namespace
 
+bool has_partial_patch(const Coverage& objects) {
+  const Box inner = objects.box().grown(-1);
+  const auto is_partial = [&](int x, int y) {
+    const float empty = objects.of(0, {x, y});
+    return empty < 1 && empty > 1 - nearly_opaque.to;
+  };
+  std::atomic<bool> found = false;
+  for_each_row(inner, [&](int y) {
+    if (y % 2 != 0 || found) return;
+    objects.for_each_run(inner.x0, inner.x1, y, [&](int x0, int x1, Coverage::Shares) {
+      for (int x = x0; x < x1 && is_partial(x, y) && !found; ++x) {
+        bool all = true;
+        for (int i = 0; i < 9 && all; ++i) all = is_partial(x + i % 3 - 1, y + i / 3 - 1);
+        if (all) found = true;
+      }
+    });
+  });
+  return found;
+}
+
 std::optional<SplitCoverage> split_coverage(const Plane& coverage, const Depth* depth) {
   constexpr float all_but_hidden = 0.05f;
-  if (!has_partial_patch(coverage)) return std::nullopt;
   const Box& box = coverage.box();
   const Taps box_filter{{-1, 1.0f / 3}, {0, 1.0f / 3}, {1, 1.0f / 3}};
   Plane level = convolve(coverage.view(), box_filter, box_filter);

@@ -182,7 +182,7 @@ TEST_CASE("where many objects blur together, none of their borders is sharp") {
   Coverage wedges(frame);
   for (int y = frame.y0; y < frame.y1; ++y) {
     for (int x = frame.x0; x < frame.x1; ++x) {
-      constexpr int samples = 16;
+      constexpr int samples = 64;
       std::vector<Coverage::Share> shares;
       for (int i = 0; i < samples; ++i) add_share(shares, {sample(x, y), 1.0f / samples});
       wedges.set(x, x + 1, y, shares);
@@ -194,7 +194,7 @@ TEST_CASE("where many objects blur together, none of their borders is sharp") {
   for (const Stroke& stroke : strokes) {
     for (const StrokePoint& point : stroke.points) least = std::min(least, point.softness);
   }
-  CHECK(least > 0.5);
+  CHECK(least > 1);
 }
 
 TEST_CASE("a line grows with its evidence, and is whole at the threshold") {
