@@ -29,7 +29,7 @@ declare -A packages=(
   [lint]="clang clang-format clang-tidy libclang-rt-dev git shellcheck flake8 mypy python3-numpy
           eslint node-css-tree tidy"
   [platforms]="ccache debootstrap g++-aarch64-linux-gnu git mmdebstrap qemu-user util-linux"
-  [bench]="python3-numpy python3-opencv python3-openimageio libvips-tools gmic time
+  [bench]="python3-numpy python3-opencv python3-openimageio python3-scipy libvips-tools gmic time
            $browser python3-pil python3-selenium"
   [references]="python3-moderngl python3-numpy python3-openimageio libegl1 libgl1-mesa-dri imagemagick python3-pil"
 )

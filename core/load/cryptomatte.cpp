@@ -53,12 +53,14 @@ Id to_normal_float(Id hash) {
 
 /// `rank` has the IDs and their coverage.
 void add_runs(std::span<const float* const> rank, const PassRow& row, std::vector<IdPass::Run>& runs) {
+  constexpr float most_coverage = 2;  // A sharpening filter overshoots 1, but not this far.
   for_each_run(rank, row.count, [&](int start, int end) {
     auto id = std::bit_cast<Id>(rank[0][start]);
     if ((id & beyond_half_bits) != 0) id = to_normal_float(id);  // A raw hash, and not the ruin of one.
     const float coverage = rank[1][start];
     const bool has_id = id != 0 && !std::isnan(std::bit_cast<float>(id));
-    if (has_id && coverage != 0 && std::isfinite(coverage)) runs.push_back({row.x + start, row.x + end, id, coverage});
+    if (has_id && coverage != 0 && std::isfinite(coverage))
+      runs.push_back({row.x + start, row.x + end, id, std::clamp(coverage, -most_coverage, most_coverage)});
   });
 }
 

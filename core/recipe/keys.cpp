@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/text.h"
@@ -12,14 +13,13 @@ namespace {
 using Holds = Param::Holds;
 
 /// Calls visit(settings, the params that take them) for the effect's own and for each entry's.
-template <class Request>
-void for_each_table(Request& request, auto visit) {
+void for_each_table(const StepRequest& request, auto visit) {
   Step scratch = Step::declared_by(request);
   const Params own = scratch.params(), of_entries = scratch.add_entry();
   visit(request.settings, own);
   visit(request.overrides, own);
-  for (auto& object : request.objects) visit(object, own);
-  for (auto& entry : request.entries) visit(entry, of_entries);
+  for (const Settings& object : request.objects) visit(object, own);
+  for (const Settings& entry : request.entries) visit(entry, of_entries);
 }
 
 Ease ease_in(const Settings& settings, Ease otherwise) {
@@ -64,6 +64,13 @@ std::vector<std::string> value_at(const Param& param, const Setting& setting, in
   return mixed;
 }
 
+/// A look is made at every key, so making one must not copy them all.
+Settings unkeyed(const Settings& settings) {
+  Settings rest;
+  std::ranges::copy_if(settings, std::back_inserter(rest), [](const Setting& setting) { return setting.keys.empty(); });
+  return rest;
+}
+
 }  // namespace
 
 int parse_key_frame(std::string_view text, const std::string& origin) {
@@ -94,21 +101,28 @@ std::set<int> check_keys(const StepRequest& request) {
   return frames;
 }
 
-StepRequest at_frame(StepRequest request, int frame, const ColorSpace& space) {
+StepRequest at_frame(const StepRequest& request, int frame, const ColorSpace& space) {
   const Ease effect_ease = ease_in(request.overrides, ease_in(request.settings, Ease::linear));
-  for_each_table(request, [&](Settings& settings, const Params& params) {
-    const bool is_entry = &settings != &request.settings && &settings != &request.overrides;
-    const auto is_ease = [](const Setting& setting) { return setting.key == "ease"; };
-    const bool has_own = is_entry && std::any_of(settings.begin(), settings.end(), is_ease);
-    const Ease ease = has_own ? ease_in(settings, effect_ease) : effect_ease;
-    std::erase_if(settings, is_ease);
-    for (Setting& setting : settings) {
-      if (setting.keys.empty()) continue;
-      setting.values = value_at(*find_param(params, setting.key), setting, frame, ease_of(setting, ease), space);
-      setting.keys.clear();
+  const auto fixed = [&](const Settings& settings, const Params& params, Ease ease) {
+    Settings now;
+    for (const Setting& setting : settings) {
+      if (setting.key == "ease") continue;
+      now.push_back({setting.key, setting.values, setting.origin, setting.folder});
+      if (!setting.keys.empty())
+        now.back().values = value_at(*find_param(params, setting.key), setting, frame, ease_of(setting, ease), space);
     }
-  });
-  return request;
+    return now;
+  };
+  Step scratch = Step::declared_by(
+      {request.type, request.name, request.origin, unkeyed(request.settings), unkeyed(request.overrides)});
+  const Params own = scratch.params(), of_entries = scratch.add_entry();
+  StepRequest now{request.type, request.name, request.origin, fixed(request.settings, own, effect_ease),
+                  fixed(request.overrides, own, effect_ease)};
+  for (const Settings& object : request.objects)
+    now.objects.push_back(fixed(object, own, ease_in(object, effect_ease)));
+  for (const Settings& entry : request.entries)
+    now.entries.push_back(fixed(entry, of_entries, ease_in(entry, effect_ease)));
+  return now;
 }
 
 }  // namespace limn

@@ -12,7 +12,7 @@ std::set<int> check_keys(const StepRequest& request);
 
 /// The request with each keyed value as it stands at that frame. Colours are mixed in working values, which are
 /// `space` or not. The keys have been checked.
-StepRequest at_frame(StepRequest request, int frame, const ColorSpace& space);
+StepRequest at_frame(const StepRequest& request, int frame, const ColorSpace& space);
 
 /// A frame's number as a key spells it. Throws a usage Error that starts with `origin`.
 int parse_key_frame(std::string_view text, const std::string& origin);

@@ -74,6 +74,7 @@ Stratum shape_of(const Scene& scene, const IdPass& pass, const std::set<Id>& ids
     if (std::ranges::none_of(ids, [&](Id id) { return reading.stratum_for(id) == i; })) continue;
     const Stratum& stratum = reading.strata[i];
     matte = largest(std::move(matte), stratum.shapes->matte(box, [&](Id id) { return ids.contains(id); }).view());
+    shape.depth = used == 0 ? stratum.depth : nullptr;
     shape.visibility = used++ == 0 ? stratum.visibility : reading.visibility;
   }
   shape.shapes = std::make_shared<Coverage>(matte.view(), box);
@@ -94,12 +95,12 @@ Shape plane_shape(const Scene& scene, const Selection& selection, const Matte& c
 Shape plane_shape(const Scene& scene, const Selected& item, double detail) {
   const Matte coverage = item.coverage();
   const Reading reading = item.pass != nullptr ? read_objects(scene, item.pass) : read_matte(scene, coverage);
-  if (coverage->empty() || (reading.is_opaque() && detail == 0)) return {coverage, reading.softness};
+  if (coverage->empty() || (reading.is_opaque() && detail == 0)) return {coverage, reading.softness, scene.depth};
   const auto matte_of = [](const Coverage& shape) { return shape.matte(shape.box(), [](Id) { return true; }); };
   const Stratum stratum = item.pass != nullptr ? shape_of(scene, *item.pass, item.ids) : reading.strata.front();
   Plane matte = largest(matte_of(*stratum.shapes), coverage->view());  // A shadow catcher has coverage, and no shape.
   if (detail > 0) matte = matte_of(merge_detail(Coverage(matte.view(), matte.box()), {detail, nullptr}));
-  return {std::make_shared<Plane>(std::move(matte)), reading.softness};
+  return {std::make_shared<Plane>(std::move(matte)), reading.softness, stratum.depth ? stratum.depth : scene.depth};
 }
 
 std::vector<Detail> details_of(const Selection& selection, const std::function<double(const std::any&)>& size_of) {

@@ -1,9 +1,12 @@
-// Lines are found in five stages, which docs/lines.md shows in pictures:
-//   1. Detection and linking give traces: borders.cpp, steps.cpp and turns.cpp.
-//   2. Evidence becomes strength: hysteresis.cpp, then tensor_voting.cpp. Borders are exact, and skip this stage.
-//   3. Traces are fitted with arcs: arc_fitting.cpp.
-//   4. What several detectors found is kept once, and ends are joined: line_set.cpp and line_ends.cpp.
-//   5. Each point learns which of its sides is in front: sides.cpp.
+// Lines are found in six stages, which docs/lines.md shows in pictures:
+//   1. Borders are traced, and each point learns which side is in front: borders.cpp and sides.cpp. They are exact, so
+//      they skip stages 3 and 4, and fade only where coverage is grainy.
+//   2. Steps and turns are detected and linked: steps.cpp and turns.cpp.
+//   3. Their evidence becomes strength (hysteresis.cpp), less where blur or merged detail spoils it (apply_reading).
+//   4. Points that no arc supports fade: tensor_voting.cpp.
+//   5. Traces are fitted with arcs: arc_fitting.cpp.
+//   6. What several detectors found is kept once, and ends are joined: line_set.cpp and line_ends.cpp. Steps and turns
+//      then learn their sides too.
 // Softness and visibility are not decided here. They are copied from the frame's reading.
 #include "kernels/lines/find_strokes.h"
 
@@ -111,7 +114,8 @@ class Finder {
     const double span = height_of(evidence_, frame_) / spans_in_height;
     // Over a wide span a turn has no one peak, so it is traced on wider pixels too.
     const int scale = std::max(static_cast<int>(std::lround(span / sharpest_span)), 1);
-    const Turn sharp{settings_.crease_angle, scale > 1 ? sharpest_span : span, detectors_.empty()};
+    const bool draws_contours = detectors_.empty();  // Only if neither borders nor steps do, which place them better.
+    const Turn sharp{settings_.crease_angle, scale > 1 ? sharpest_span : span, draws_contours};
     const Turn rounded{sharp.degrees, span / scale};
     add({LineKind::creases, [=, this] { return trace_turns(*evidence_.normals, sharp); }});
     if (scale > 1)
@@ -120,7 +124,7 @@ class Finder {
 
   Traces borders(const Stratum& stratum) const {
     Traces traces = trace_shapes(stratum);
-    order_sides(traces, stratum.shapes.get(), evidence_.depth, frame_);
+    order_sides(traces, stratum.shapes.get(), stratum.depth_or(evidence_.depth), frame_);
     return traces;
   }
 
@@ -134,7 +138,7 @@ class Finder {
     for_each_trace(traces, [&](Trace& trace) {
       for (TracePoint& point : trace.points) {
         point.at = point.at + Point{0.5, 0.5};
-        point.evidence -= relief_->slope_noise(pixel_at(point.at, frame_)) / chord;
+        point.evidence = std::max(point.evidence - relief_->slope_noise(pixel_at(point.at, frame_)) / chord, 0.0f);
       }
     });
     return traces;

@@ -25,7 +25,7 @@ struct LineEvidence {
   const Depth* depth = nullptr;
   const Vectors* normals = nullptr;  ///< In any one space.
   const Vectors* albedo = nullptr;   ///< As it is displayed, so that like distances look alike.
-  Reading reading{};                 ///< The frame's, for the lines of those three.
+  Reading reading{};                 ///< For the lines found in depth, normals and albedo.
   std::vector<Detail> details{};
   LineCamera camera{};
   Box frame{};  ///< Default: the passes' box.

@@ -10,7 +10,7 @@ namespace {
 /// How far an end looks, in the detector's pixels.
 constexpr double end_reach = 2.2;
 
-Point outward(const Trace& trace, bool last) {
+Point onward(const Trace& trace, bool last) {
   return last ? trace.direction(trace.size() - 1, 3) : trace.direction(0, 3) * -1;
 }
 
@@ -22,7 +22,7 @@ std::optional<LineSet::Meeting> LineSet::meeting_ahead(int line, bool last) cons
   constexpr int own_points = 8;            // A line may meet itself, but not this near its end.
   const Trace& trace = lines_[line].trace;
   const int end = last ? trace.size() - 1 : 0;
-  const Point tip = trace[end].at, way = outward(trace, last);
+  const Point tip = trace[end].at, way = onward(trace, last);
   const double reach = end_reach * lines_[line].scale;
   std::optional<Meeting> best;
   double least = reach;
@@ -46,7 +46,7 @@ std::optional<LineSet::Meeting> LineSet::meeting_ahead(int line, bool last) cons
 std::optional<LineSet::Meeting> LineSet::meeting_at_edge(int line, bool last) const {
   const Trace& trace = lines_[line].trace;
   const double margin = end_reach * lines_[line].scale;
-  const Point tip = trace[last ? trace.size() - 1 : 0].at, way = outward(trace, last);
+  const Point tip = trace[last ? trace.size() - 1 : 0].at, way = onward(trace, last);
   const auto room = [&](double at, double along, int low, int high) {
     const double gap = along > 0 ? high - 0.5 - at : at - low + 0.5;
     return gap < margin && along != 0 ? std::min(gap / std::abs(along), 2 * margin) : INFINITY;
@@ -59,7 +59,7 @@ void LineSet::finish_end(Line& line, bool last, const std::optional<Meeting>& me
   Trace& trace = line.trace;
   line.is_free[last ? 1 : 0] = !meeting || meeting->strength < firm_strength;
   TracePoint tip = trace[last ? trace.size() - 1 : 0];
-  if (meeting && dot(meeting->at - tip.at, outward(trace, last)) > 0) {
+  if (meeting && dot(meeting->at - tip.at, onward(trace, last)) > 0) {
     const Point from = tip.at, gap = meeting->at - from;
     const int steps = std::max(1, static_cast<int>(std::lround(length(gap))));
     for (int step = 1; step <= steps; ++step) {

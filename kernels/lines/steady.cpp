@@ -91,7 +91,7 @@ std::optional<Place> carried(const FrameLines& from, const FrameLines& to, int w
   const Point move =
       motion_at(from, way, cheapest_around(place.at, box, [&](Pixel at) { return off_depth(from, at); }).first);
   const Point there = place.at + move;
-  if (!(length(there - centre_of(pixel_at(there, box))) < 1)) return std::nullopt;
+  if (!(length(there - centre_of(pixel_at(there, (*to.to_next)[0].box()))) < 1)) return std::nullopt;
   const auto [pixel, mismatch] = cheapest_around(there, (*to.to_next)[0].box(), [&](Pixel at) {
     const Point astray = move + motion_at(to, -way, at);
     return std::max(dot(astray, astray) / (same_place * same_place), off_depth(to, at) / most_approach);

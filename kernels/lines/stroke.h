@@ -40,13 +40,15 @@ class LineKinds {
 
 struct StrokePoint {
   Point at{};
-  /// From 0 to 1: how good the evidence is. The line thins away with it, so that nothing pops between frames.
+  /// From 0 to 1: how sure the line is here. Each stage that doubts it lowers this (docs/lines.md lists them), and the
+  /// line thins away with it, so that nothing pops between frames.
   float strength = 1;
   /// From the frame's reading: the sigma of the picture's blur here, and how much of the surface reaches the eye.
   float softness = 0, visibility = 1;
   /// Of the surface in front. Without a depth pass, the background's.
   float depth = background_depth;
-  /// How far that surface stands in front of the other, in least steps, up to 2. It is 0 where the two touch.
+  /// How far that surface stands in front of the other, in least steps, from 0 where the two touch to 2. It is negative
+  /// only while order_sides has yet to turn the point round.
   float lead = 0;
   /// Above 0 where the stroke is the centre line of a wire: an object too thin to have two sides. The line's width adds
   /// to it.

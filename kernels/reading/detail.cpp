@@ -3,6 +3,8 @@
 // are near each pixel, and not all that there are.
 #include "kernels/reading/detail.h"
 
+#include <map>
+
 #include "kernels/filter/convolve.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
@@ -20,16 +22,21 @@ struct Matte {
   Plane coverage;
 };
 
-std::vector<Matte> mattes_in(const Coverage& objects, const Box& region) {
-  std::vector<Matte> mattes;
+/// Over the tile, each object's blurred coverage. None if the region has nothing to blur.
+std::vector<Matte> blurred_mattes(const Coverage& objects, const Box& tile, const Taps& taps) {
+  const Box region = intersect(tile.grown(reach(taps)), objects.box());
+  std::map<std::uint32_t, std::vector<std::pair<int, Coverage::Run>>> runs;
   for (int y = region.y0; y < region.y1; ++y) {
     objects.for_each_run(region.x0, region.x1, y, [&](int x0, int x1, Coverage::Shares shares) {
-      for (const Share& share : shares) {
-        auto matte = std::ranges::find(mattes, share.id, &Matte::id);
-        if (matte == mattes.end()) matte = mattes.insert(matte, {share.id, Plane(region, 0.0f)});
-        std::fill_n(matte->coverage.at(x0, y), x1 - x0, share.amount);
-      }
+      for (const Share& share : shares) runs[share.id].push_back({y, {x0, x1, share}});
     });
+  }
+  std::vector<Matte> mattes;
+  for (const auto& [id, rows] : runs) {
+    Plane matte(region, 0.0f);
+    for (const auto& [y, run] : rows) std::fill_n(matte.at(run.x0, y), run.x1 - run.x0, run.share.amount);
+    if (runs.size() > 1 || !is_uniform(matte))
+      mattes.push_back({id, Plane(tile, convolve(matte.view(), taps, taps).view())});
   }
   return mattes;
 }
@@ -67,14 +74,12 @@ Coverage filtered(const Coverage& objects, double sigma, bool resharpen, const V
   Coverage result(box);
   const auto filter_tile = [&](const Box& tile) {
     const bool applies = !nonzero_bounds(Plane(tile, weight)).empty();
-    std::vector<Matte> mattes;
-    if (applies) mattes = mattes_in(objects, intersect(tile.grown(reach(taps)), box));
-    if (mattes.empty() || (mattes.size() == 1 && is_uniform(mattes[0].coverage))) {
+    const std::vector<Matte> mattes = applies ? blurred_mattes(objects, tile, taps) : std::vector<Matte>();
+    if (mattes.empty()) {
       for (int y = tile.y0; y < tile.y1; ++y)
         objects.for_each_run(tile.x0, tile.x1, y, [&](int x0, int x1, auto same) { result.set(x0, x1, y, same); });
       return;
     }
-    for (Matte& matte : mattes) matte.coverage = convolve(matte.coverage.view(), taps, taps);
     std::vector<Share> shares;
     for (int y = tile.y0; y < tile.y1; ++y) {
       for (int x = tile.x0; x < tile.x1; ++x) {

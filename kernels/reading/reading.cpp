@@ -6,6 +6,7 @@
 #include "kernels/filter/convolve.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
+#include "kernels/reading/depth_behind.h"
 #include "kernels/reading/detail.h"
 #include "kernels/reading/softness.h"
 #include "kernels/reading/strata.h"
@@ -106,6 +107,10 @@ Reading read_frame(Coverage objects, const Depth* depth, const Plane* alpha) {
                    !is_whole);
   }
   reading.strata = stratifier.strata;
+  if (count > 1 && depth != nullptr) {
+    const Plane sheer = objects.matte(objects.box(), [&](std::uint32_t id) { return reading.stratum_for(id) > 0; });
+    reading.strata[0].depth = std::make_shared<Depth>(depth_behind(sheer, *reading.strata[0].shapes, *depth));
+  }
   reading.visibility =
       std::make_shared<Plane>(std::move(stratifier).surface_visibility(is_whole ? *reading.strata[0].shapes : objects));
 

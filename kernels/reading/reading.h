@@ -15,7 +15,11 @@ struct Stratum {
   /// Coverage with the visibility divided out, as if every object were opaque, in clear air.
   std::shared_ptr<const Coverage> shapes;
   std::shared_ptr<const Plane> visibility = std::make_shared<Plane>();    ///< Empty if it is 1 everywhere.
-  std::shared_ptr<const CellMap> softness = std::make_shared<CellMap>();  ///< The frame's: see softness.h.
+  std::shared_ptr<const CellMap> softness = std::make_shared<CellMap>();  ///< Its reading's: see softness.h.
+  /// The depth without the other strata, which are see-through. Null where the frame's own serves.
+  std::shared_ptr<const Depth> depth{};
+
+  const Depth* depth_or(const Depth* of_frame) const { return depth ? depth.get() : of_frame; }
 };
 
 /// Why the pixels of a frame are partly covered: at an anti-aliased edge, under blur, or by something see-through.

@@ -30,11 +30,13 @@ struct Climb {
 /// every pixel counts, so that a step or speckle does not.
 float approach(const Depth& depth, const Climb& climb, Pixel to) {
   const auto z = [&](int steps) { return depth.z.view().value(climb.pixel(steps).x, climb.pixel(steps).y); };
+  constexpr int most_tried = 16;
+  const Pixel end = climb.pixel(climb.length);
+  const int distance = std::max(std::abs(to.x - end.x), std::abs(to.y - end.y));
   float least = 1;
-  int steps = climb.length;
-  for (; climb.pixel(steps) != to && least > 0; ++steps)
+  for (int steps = climb.length; steps < climb.length + std::min(distance, most_tried) && least > 0; ++steps)
     least = std::min(least, (z(steps) - z(steps + 1)) / depth.scale_at(z(steps)));
-  return std::max(least, 0.0f) * static_cast<float>(steps - climb.length);
+  return std::max(least, 0.0f) * static_cast<float>(distance);
 }
 
 /// It looks farther ahead as it goes, so that the noise in a wide blur does not end it.

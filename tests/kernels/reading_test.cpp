@@ -87,6 +87,22 @@ TEST_CASE("blur is softness, and no loss of visibility") {
   }
 }
 
+TEST_CASE("a pane that the depth shows is taken out of the depth behind it") {
+  const Formula pane = [](int x, int y) { return x > 60 && x < 140 && y > 15 && y < 110 ? 0.3f : 0.0f; },
+                ball = disc(60, 63, 30);
+  std::mt19937 random(4);
+  const Depth depth{draw(frame, [&](int x, int y) {
+    const bool is_hit = ball(x, y) > 0.5f;
+    return pane(x, y) > 0 && (!is_hit || random() % 3 == 0) ? 2 : is_hit ? 5 : background_depth;
+  })};
+  const Reading reading =
+      read_frame(pass_of({pane, [&](int x, int y) { return ball(x, y) * (1 - pane(x, y)); }}), &depth, nullptr);
+  const Plane& behind = reading.strata[reading.stratum_for(2)].depth_or(&depth)->z;
+  for (int x = 35; x < 88; ++x) CHECK(*behind.at(x, 63) == 5);
+  for (int x = 93; x < 150; ++x) CHECK(*behind.at(x, 63) == background_depth);
+  CHECK(*reading.strata[reading.stratum_for(1)].depth_or(&depth)->z.at(120, 63) == 2);
+}
+
 TEST_CASE("a pane and what is seen through it each keep their whole shape") {
   for (const float opacity : {0.3f, 0.5f, 0.7f}) {
     const Formula pane = [](int x, int y) { return x > 60 && x < 140 && y > 15 && y < 110 ? 1.0f : 0.0f; },
