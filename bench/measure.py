@@ -60,13 +60,13 @@ class Bench:
     def glow(self, source: Path, output: str) -> list[object]:
         return [self.limn, "glow", source, "--select", 1, "--type", "half", "-o", self.work / output]
 
-    def in_memory(self, effect: str, keys: str = "", repeats: int = 20) -> float:
-        """One effect's time, from a recipe that repeats it."""
+    def in_memory(self, effect: str, keys: str = "", repeats: int = 1) -> float:
+        """The time that a recipe of this effect spends drawing. Repeats would share the frame's reading."""
         recipe = self.work / "repeat.toml"
         recipe.write_text(f'[[effect]]\ntype = "{effect}"\n{keys}\n' * repeats)
         command = [self.limn, "run", recipe, self.frame, "--json", "--compression", "none", "-o", self.work / "out.exr"]
         runs = (json.loads(subprocess.check_output(list(map(str, command)))) for _ in range(5))
-        return min(float(run["seconds"]["effects"]) for run in runs) * 1000 / repeats
+        return min(float(run["seconds"]["effects"]) for run in runs) * 1000
 
     def kernels(self) -> None:
         table("In memory, 1080p", "limn, ms", "OpenCV, ms", "Ratio")
@@ -96,13 +96,13 @@ class Bench:
         row("highlight", self.in_memory("highlight", ONE), "", "")
         for effect in ("rim", "outline", "glass"):
             row(f"{effect}, with occlusion", self.in_memory(effect, "select = 1"), "", "")
-        row("ink", self.in_memory("ink", repeats=4), "", "")
-        row("ink, all sources", self.in_memory("ink", 'sources = "all"', repeats=4), "", "")
+        row("ink", self.in_memory("ink"), "", "")
+        row("ink, all sources", self.in_memory("ink", 'sources = "all"'), "", "")
 
     def shader(self) -> None:
         """The rows of a Sobel shader. The longer recipe less the shorter leaves out the first draw's compilation."""
         keys = f'file = "{Path(__file__).resolve().with_name("Sobel.shader")}"'
-        few, many = (repeats * self.in_memory("shader", keys, repeats) for repeats in (2, 12))
+        few, many = (self.in_memory("shader", keys, repeats) for repeats in (2, 12))
         row("sobel as a Unity shader, on Mesa", (many - few) / 10, "", "")
 
     def growth(self) -> None:
@@ -183,6 +183,23 @@ class Bench:
             sizes.append(f"{kind.upper()} {out.stat().st_size / theirs.stat().st_size:.2f}x")
         print(f"\nlimn's files against libvips's, in size: {', '.join(sizes)}.")
 
+    def scene(self) -> None:
+        table("The meadow, file to file", "limn, ms", "Against the copy")
+
+        def timed(*command: object) -> float:
+            return milliseconds([self.limn, *command, EXAMPLES / "renders/meadow.exr", "-o", self.work / "out.exr"])
+
+        copy = timed("blur", "--mix", 0)
+        row("copying its beauty", copy, "")
+        for label, command in (
+            ("ink", ["ink"]),
+            ("ink, all sources", ["ink", "--sources", "all"]),
+            ("outline, every object", ["outline", "--select", "*"]),
+            ("`any/toon.toml`", ["run", str(EXAMPLES / "looks/any/toon.toml")]),
+        ):
+            ours = timed(*command)
+            row(label, ours, f"{ours / copy:.1f}x")
+
     def character(self) -> None:
         table("A real character, file to file", "limn, ms", "Its codecs alone, ms")
         source, everything = EXAMPLES / "renders/knight.exr", ["--set", "rim.select=*", "--set", "outline.select=*"]
@@ -239,7 +256,7 @@ class Bench:
 
 
 def main() -> None:
-    sections = "kernels", "growth", "files", "formats", "character", "crowd", "tune", "scale"
+    sections = "scene", "kernels", "growth", "files", "formats", "character", "crowd", "tune", "scale"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("limn", type=Path)
     parser.add_argument("--only", choices=sections, action="append", help="run just this table")
