@@ -1,7 +1,7 @@
 // Stands before every program: what Unity's compilers accept and glslang does not.
 //
-// The files in this folder stand in for Unity's includes. They are written from Unity's documentation, and hold what
-// full-screen effects use. A stand-in names another by its path in this folder.
+// The files in this folder stand in for Unity's includes. They are limn's own code under Unity's names, and hold
+// what full-screen effects use. A stand-in names another by its path in this folder.
 #define UNITY_VERSION 202230
 #define SHADER_TARGET 50
 #define SHADER_API_DESKTOP 1
