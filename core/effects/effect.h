@@ -120,6 +120,8 @@ struct EffectType {
   std::string entries{};
   /// Keys under which a recipe groups params: with "uniforms", `uniforms = { a = 1 }` sets the param "uniforms.a".
   std::set<std::string> tables{};
+  /// For a param that takes the place of others when it is given, those others. `tune` says so beside them.
+  std::map<std::string, std::vector<std::string>> replaces{};
 };
 
 template <class Kind>

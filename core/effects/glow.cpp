@@ -188,8 +188,10 @@ class Glow final : public StyledEffect<GlowStyle> {
 }  // namespace
 
 EffectType glow_effect() {
-  return {"glow", "Make objects, or whatever is bright, give off a halo.",
-          "--select 'Lamp*' --color '#ffb050' --radius 40", make_effect<Glow>};
+  EffectType type{"glow", "Make objects, or whatever is bright, give off a halo.",
+                  "--select 'Lamp*' --color '#ffb050' --radius 40", make_effect<Glow>};
+  type.replaces = {{"radius", {"pass-gain", "iterations", "spread", "growth"}}};
+  return type;
 }
 
 }  // namespace limn

@@ -144,7 +144,7 @@ class Ink final : public StyledEffect<ink::Style> {
     const ink::Sources sources = all_sources();
     kernels::LineSettings settings = settings_;
     settings.kinds = sources.kinds;
-    if (!stage.selection.given() && !sources.named.has(ink::LineKind::silhouette))
+    if (!stage.selection.is_chosen() && !sources.named.has(ink::LineKind::silhouette))
       settings.kinds.remove(ink::LineKind::silhouette);
     ink::Pen pen = pen_;
     pen.entries = entries();

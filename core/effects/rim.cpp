@@ -199,6 +199,12 @@ class Rim final : public StyledEffect<ColorStyle> {
 
 }  // namespace
 
-EffectType rim_effect() { return {"rim", "Light the inner edge of objects.", "--select Suzanne", make_effect<Rim>}; }
+EffectType rim_effect() {
+  EffectType type{"rim", "Light the inner edge of objects.", "--select Suzanne", make_effect<Rim>};
+  const std::vector<std::string> soft{"downsample", "iterations", "spread"};
+  type.replaces = {{"width", soft}, {"facing", soft}, {"silhouette", {"occlusion"}}};
+  type.replaces["facing"].emplace_back("occlusion");
+  return type;
+}
 
 }  // namespace limn

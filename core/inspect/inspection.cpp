@@ -6,7 +6,7 @@
 #include "core/inspect/depth_report.h"
 #include "core/load/float_bytes.h"
 #include "core/load/id_colors.h"
-#include "core/recipe/step.h"
+#include "core/recipe/unselected.h"
 #include "kernels/surface/surface.h"
 
 namespace limn {
@@ -217,8 +217,13 @@ Json Inspection::try_effects() {
       if (!loader_.files().beauty()) throw file_error("it needs a beauty pass; name one with --beauty");
       StepRequest request{&type};
       if (Step(type).needs_selection()) {
-        if (!loader_.objects().want_best(""))
-          throw file_error("it needs a selection, and there is no usable ID pass; give --mask or --id");
+        if (!loader_.objects().want_best("")) {
+          std::string others;
+          for (const std::string& key : keys_instead_of_selection(type)) others += fmt::format("--{}, ", key);
+          throw file_error("{}there is no usable ID pass{}; give {}--mask or --id",
+                           others.empty() ? "it needs a selection, and " : "", others.empty() ? "" : " to select from",
+                           others);
+        }
         request.settings.push_back({"select", {"*"}, "", {}});
       }
       Step step(type);

@@ -130,6 +130,18 @@ const Objects::Listed& Objects::look_up(const std::string& name, const std::stri
     listed.cryptomatte = cryptomatte;
     break;
   }
+  // Only a name that nothing has is read as KIND:NAME, so Maya's namespaces come first.
+  const std::size_t colon = name.find(':');
+  const std::string kind = name.substr(0, colon);
+  if (listed.cryptomatte == nullptr && colon != std::string::npos) {
+    for (Cryptomatte* cryptomatte : cryptomattes("")) {
+      const bool is_of_kind =
+          kind == cryptomatte->name() || ((kind == "object" || kind == "material" || kind == "asset") &&
+                                          lower_case(cryptomatte->name()).find(kind) != std::string::npos);
+      if (is_of_kind && listed.cryptomatte == nullptr) listed = look_up(name.substr(colon + 1), cryptomatte->name());
+    }
+    listed.literal = false;
+  }
   return looked_up_[{name, type}] = listed;
 }
 

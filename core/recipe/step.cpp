@@ -45,8 +45,8 @@ Step::Step(const StepRequest& request) : Step(declared_by(request)) {
   apply_request(request, false);
   add_entries(request);
   own_.style = effect_->style;
-  if (own_.names_objects() || (!own_.exclude.empty() && request.objects.empty())) selection_.entries.push_back(own_);
   add_objects(request);
+  add_own_entry();
   try {
     check();
   } catch (const Error& error) {
@@ -55,10 +55,19 @@ Step::Step(const StepRequest& request) : Step(declared_by(request)) {
   for (const std::string& doubt : effect_->doubts()) doubts_.push_back(request.origin + doubt);
 }
 
+void Step::add_own_entry() {
+  std::vector<SelectionEntry>& entries = selection_.entries;
+  const bool has_none = std::ranges::all_of(entries, &SelectionEntry::only_restyles);
+  selection_.is_implied = has_none && !entries.empty() && !own_.names_objects() && own_.exclude.empty() &&
+                          !type_->make()->needs_selection();
+  if (own_.names_objects() || (!own_.exclude.empty() && has_none) || selection_.is_implied)
+    entries.insert(entries.begin(), own_);
+}
+
 void Step::check() const {
   if (own_.invert && !own_.names_objects() && own_.exclude.empty())
     throw usage_error("--invert needs --select, --exclude or --mask");
-  if (selection_.entries.empty() && needs_selection())
+  if (std::ranges::all_of(selection_.entries, &SelectionEntry::only_restyles) && needs_selection())
     throw usage_error("{} needs a selection; give --select or --mask (limn inspect lists the objects)", type_->name);
   if (isolate_ && blend_ == kernels::Blend::multiply)
     throw usage_error("--blend multiply has nothing to darken under --isolate; --elements gives it as a layer");
@@ -105,6 +114,8 @@ Params Step::object_params(SelectionEntry& entry) const {
   entry.style = effect_->style;
   entry.fade = own_.fade;
   Params all = entry.params();
+  all.push_back(flag("restyle", entry.only_restyles,
+                     "Select nothing, and change only the keys given here. They win over earlier styles and lines."));
   add_group(all, "Options", effect_->style_params(entry.style));
   add_group(all, "Every effect", entry.fade.params());
   return all;
@@ -125,9 +136,19 @@ void Step::add_objects(const StepRequest& request) {
     }
     apply_settings(allowed, settings);
     note_doubts(allowed, settings);
-    if (!entry.names_objects())
+    if (entry.only_restyles) {
+      entry.has_own_fade = !settings_for(entry.fade.params(), settings).empty();
+      const Settings own = settings_for(effect_->style_params(entry.style), settings);
+      entry.restyle = [effect = effect_.get(), own](std::any& style) {
+        apply_settings(effect->style_params(style), own);
+      };
+      if (!entry.names_objects() && !own.empty())
+        doubts_.push_back(own.front().origin + ": this style is for no object");
+      if (!entry.names_objects() || (own.empty() && !entry.has_own_fade)) selection_.entries.pop_back();
+    } else if (!entry.names_objects()) {
       throw usage_error("{}each of the objects needs a select or a mask",
                         settings.empty() ? request.origin : settings.front().origin + ": ");
+    }
   }
 }
 

@@ -63,6 +63,8 @@ class Step {
   void apply_request(const StepRequest& request, bool declaring);
   void add_entries(const StepRequest& request);
   void add_objects(const StepRequest& request);
+  /// The effect's own selection goes before its `objects`, if it has one.
+  void add_own_entry();
   void check() const;
   void note_doubts(const Params& params, const Settings& settings);
   /// Calls use(stage), on the frame as the effect is to see it.

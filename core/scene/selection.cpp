@@ -1,5 +1,6 @@
 #include "core/scene/selection.h"
 
+#include "core/scene/overlap.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
 
@@ -99,11 +100,16 @@ Selection::Shape Selection::shape_of(const SelectionEntry& entry, const std::str
   return shape;
 }
 
-Selection::Selection(const SelectionRequest& request, const Scene& scene, bool hard) : scene_(scene), hard_(hard) {
+Selection::Selection(const SelectionRequest& request, const Scene& scene, bool hard)
+    : scene_(scene), hard_(hard), is_implied_(request.is_implied) {
   Picked later_objects;
   std::vector<Matte> later_mattes;
   for (auto entry = request.entries.rbegin(); entry != request.entries.rend(); ++entry) {
     const Shape whole = shape_of(*entry, request.cryptomatte);
+    if (entry->only_restyles) {
+      restyles_.emplace(restyles_.begin(), whole, &*entry);
+      continue;
+    }
     for (const Selector& selector : entry->invert ? std::vector<Selector>() : entry->exclude)
       add(excluded_, scene_.picks.at({request.cryptomatte, selector.text}));
     Shape& left = shapes_.emplace_back(whole);
@@ -147,7 +153,7 @@ Matte Selection::coverage(const Shape& shape) const {
 }
 
 Selected Selection::item(Shape shape) const {
-  Selected selected{nullptr, shape.style};
+  Selected selected{.coverage = nullptr, .style = shape.style, .fade = shape.fade};
   if (shape.is_plain() && !hard_) {
     selected.pass = scene_.ids[shape.ids.begin()->first].get();
     selected.ids = shape.ids.begin()->second;
@@ -156,10 +162,30 @@ Selected Selection::item(Shape shape) const {
   return selected;
 }
 
+std::vector<Selected> Selection::restyled(std::vector<Selected> items) const {
+  for (const auto& [shape, entry] : restyles_) {
+    Selected area = item(shape);
+    area.coverage = [matte = area.coverage()] { return matte; };
+    std::vector<Selected> outside, inside;
+    for (const Selected& whole : items) {
+      auto [out, in] = divide(whole, area);
+      if (out) outside.push_back(std::move(*out));
+      if (!in) continue;
+      entry->restyle(in->style);
+      in->restyles.push_back(entry->restyle);
+      if (entry->has_own_fade) in->fade = &entry->fade;
+      inside.push_back(std::move(*in));
+    }
+    items = std::move(outside);
+    std::ranges::move(inside, std::back_inserter(items));
+  }
+  return items;
+}
+
 std::vector<Selected> Selection::groups() const {
   std::vector<Selected> items;
   for (const Shape& shape : shapes_) items.push_back(item(shape));
-  return items;
+  return restyled(std::move(items));
 }
 
 void Selection::split_into_objects(const Shape& shape, bool with_background, std::vector<Selected>& items) const {
@@ -195,7 +221,7 @@ std::vector<Selected> Selection::objects(bool with_background) const {
       split_into_objects(shape, with_background, items);
     }
   }
-  return items;
+  return restyled(std::move(items));
 }
 
 Matte Selection::all() const {
@@ -204,6 +230,11 @@ Matte Selection::all() const {
 }
 
 Matte Selection::fade(const Fade& elsewhere) const {
+  if (std::ranges::any_of(restyles_, [](const auto& restyle) { return restyle.second->has_own_fade; })) {
+    std::vector<FadingGroup> parts;
+    for (const Selected& part : groups()) parts.push_back({part.coverage(), *part.fade});
+    return std::make_shared<Plane>(fade_plane(scene_, elsewhere, parts));
+  }
   if (!elsewhere.given() && std::ranges::none_of(shapes_, [](const Shape& shape) { return shape.fade->given(); }))
     return nullptr;
   std::vector<FadingGroup> groups;

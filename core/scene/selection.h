@@ -7,6 +7,9 @@
 
 namespace limn {
 
+/// Changes some of a style's values.
+using Restyle = std::function<void(std::any& style)>;
+
 /// The effect's own selection, or one of a recipe's `objects`.
 struct SelectionEntry {
   std::vector<Selector> select, exclude;
@@ -14,6 +17,9 @@ struct SelectionEntry {
   bool invert = false;
   std::any style;  ///< The values that its objects are drawn with, of a type that is the effect's own.
   Fade fade;
+  bool only_restyles = false;  ///< It selects nothing, and changes what it gives on whatever the others select.
+  Restyle restyle{};           ///< For such an entry. So is `has_own_fade`.
+  bool has_own_fade = false;
 
   Params params();
   bool names_objects() const { return !select.empty() || mask.has_value(); }
@@ -23,6 +29,7 @@ struct SelectionRequest {
   std::vector<SelectionEntry> entries;  ///< Where they overlap, the last wins.
   std::string cryptomatte;
   bool allow_empty = false;
+  bool is_implied = false;  ///< The first entry is everything only so that there is something to restyle.
 
   Params params();
   void want(Needs& needs) const;
@@ -37,6 +44,8 @@ struct Selected {
   /// table by ID serves for any number of them.
   const IdPass* pass = nullptr;
   std::set<Id> ids{};
+  const Fade* fade = nullptr;
+  std::vector<Restyle> restyles{};  ///< Those that `style` has had, for an effect whose other values they are to beat.
 };
 
 /// A request, applied to one scene. Both must outlive it.
@@ -46,7 +55,9 @@ class Selection {
   Selection(const SelectionRequest& request, const Scene& scene, bool hard);
 
   bool given() const { return !shapes_.empty(); }
-  /// One item for each entry.
+  /// Whether the user has chosen what the effect is for.
+  bool is_chosen() const { return given() && !is_implied_; }
+  /// One item for each entry, or for each part of it that is restyled in its own way.
   std::vector<Selected> groups() const;
   /// One item for each object in the frame. A mask, and an inverted selection, are one object. So is the background,
   /// which is among them if it is asked for and a selection of everything holds it.
@@ -83,11 +94,13 @@ class Selection {
   Matte coverage(const Shape& shape) const;
   Matte coverage_of_all(const std::function<bool(const Shape&)>& counts) const;
   Selected item(Shape shape) const;
+  std::vector<Selected> restyled(std::vector<Selected> items) const;
   void split_into_objects(const Shape& shape, bool with_background, std::vector<Selected>& items) const;
 
   const Scene& scene_;
-  bool hard_;
+  bool hard_, is_implied_;
   std::vector<Shape> shapes_;
+  std::vector<std::pair<Shape, const SelectionEntry*>> restyles_;
   Picked excluded_;
   mutable Matte all_;
 };

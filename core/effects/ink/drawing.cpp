@@ -89,7 +89,7 @@ struct Subject {
 class Stylist {
  public:
   Stylist(const Sheet& sheet, const Pen& pen, const Style& style, bool by_object)
-      : stage_(sheet.stage()), pen_(pen), owners_(sheet, style), by_object_(by_object) {
+      : stage_(sheet.stage()), pen_(pen), owners_(sheet, style, pen.entries), by_object_(by_object) {
     for (int i = 0; i < std::ssize(pen.entries); ++i) {
       for (const LineKind kind : kinds_by_rank) {
         if (pen.entries[i].sources.value_or(Sources()).kinds.has(kind)) entry_of_[index_of(kind)] = i;
@@ -127,7 +127,7 @@ class Stylist {
   /// Nobody's has no width.
   Style style_of(const Label& label) const {
     if (label.owner == Owners::nobody) return {.width = 0};
-    Style style = pen_.entries[entry_of_[index_of(label.source)]].over(owners_.style(label.owner));
+    Style style = owners_.style(label.owner, entry_of_[index_of(label.source)]);
     if (!is_contour(label.source)) style.shadow_weight = 0;
     return style;
   }

@@ -28,21 +28,32 @@ Id main_object(const IdPass& pass, Pixel pixel) {
 
 }  // namespace
 
-Owners::Owners(const Sheet& sheet, const Style& otherwise)
+Owners::Owners(const Sheet& sheet, const Style& otherwise, const std::vector<LineEntry>& entries)
     : passes_(sheet.passes()),
       objects_(passes_.objects(sheet.stage().cryptomatte)),
       has_selection_(sheet.stage().selection.given()) {
-  if (!has_selection_) styles_.push_back(otherwise);
+  if (!has_selection_) add_style(otherwise, entries, {});
   for (const auto& [place, ids] : sheet.stage().selection.excluded())
     add_objects(*passes_.ids.at(place), ids, excluded);
   for (const Selected& group : sheet.stage().selection.groups()) {
     const auto owner = static_cast<int>(styles_.size());
-    styles_.push_back(std::any_cast<Style>(group.style));
+    add_style(std::any_cast<Style>(group.style), entries, group.restyles);
     if (group.pass != nullptr) {
       add_objects(sheet.at_size(*group.pass), group.ids, owner);
     } else {
       add_matte(*sheet.at_size(group.coverage()), owner);
     }
+  }
+}
+
+void Owners::add_style(const Style& style, const std::vector<LineEntry>& entries,
+                       const std::vector<Restyle>& restyles) {
+  styles_.push_back(style);
+  std::vector<Style>& by_entry = line_styles_.emplace_back();
+  for (const LineEntry& entry : entries) {
+    std::any values = entry.over(style);
+    for (const Restyle& restyle : restyles) restyle(values);
+    by_entry.push_back(std::any_cast<Style>(values));
   }
 }
 

@@ -63,7 +63,7 @@ Matte Sheet::at_size(Matte matte) const {
 Stratum Sheet::silhouette() const {
   if (const std::optional<Selected> objects = as_objects(stage_.selection.groups()))
     return shape_of(passes_, at_size(*objects->pass), objects->ids);
-  if (stage_.selection.given()) return shape_of(passes_, at_size(stage_.selection.all()));
+  if (stage_.selection.is_chosen()) return shape_of(passes_, at_size(stage_.selection.all()));
   if (const IdPass* ids = passes_.objects(stage_.cryptomatte)) return shape_of(passes_, *ids, every_object(*ids));
   return shape_of(passes_, passes_.depth ? foreground(passes_.depth->z) : shared(Plane()));
 }
@@ -79,7 +79,7 @@ kernels::Vectors Sheet::displayed_albedo() const {
 std::shared_ptr<const std::vector<kernels::Stroke>> Sheet::find_strokes(const kernels::LineSettings& settings,
                                                                         const std::vector<Detail>& details) const {
   const Matte outer =
-      settings.kinds.has(LineKind::silhouette) && stage_.selection.given() ? stage_.selection.all() : nullptr;
+      settings.kinds.has(LineKind::silhouette) && stage_.selection.is_chosen() ? stage_.selection.all() : nullptr;
   const std::tuple key(settings, details, outer, stage_.selection.masks(), stage_.scene.camera, passes_.depth,
                        passes_.normals, passes_.materials, passes_.ids, passes_.objects(stage_.cryptomatte),
                        stage_.scene.albedo);
