@@ -8,11 +8,13 @@ const labels = {flip: "FLIP", ssim: "SSIM", max_error: "Max error", max_unforgiv
                 mean_error: "Mean error", rmse: "RMSE", psnr: "PSNR (dB)", failed_pixels: "Failed pixels"};
 const modes = ["wipe", "actual", "reference", "heat"];
 const keys = [["\u2191 \u2193", "Along the list"], ["\u2190 \u2192 or , .", "Along the frames"],
-              ["1 2 3 4", "Wipe \u2026 heat map"], ["W, L", "Worst pixel, next layer"],
-              ["E, Shift + E, N", "Exposure, negatives"], ...Viewer.keys];
+              ["B", "Where a fault begins"], ["1 2 3 4", "Wipe \u2026 heat map"], ["W, L", "Worst pixel, next layer"],
+              ["E, Shift + E, A", "Exposure, automatic"], ["N", "Negatives"], ...Viewer.keys];
 
-// What the reader has chosen holds from pair to pair, even past one that cannot show it.
-const state = {pair: null, listed: [], mode: "wipe", layerName: null, lightIsChosen: false, loaded: null};
+// What the reader has chosen holds from pair to pair, even past one that cannot show it. `light` has the
+// `stops` and `signed` that were set by hand.
+const state = {pair: null, listed: [], mode: "wipe", layerName: null, light: {}, loaded: null};
+const onsets = inOrder.filter(pair => pair.begins);
 const viewer = new Viewer($("stage"), {describe: (x, y) => state.loaded ? state.loaded.describe(x, y) : ""});
 
 const layersOf = pair => (pair.pictures && pair.pictures.layers) || [];
@@ -51,6 +53,23 @@ function fillList() {
   }
 }
 
+// The first of each kind, and then the next few. B reaches them all.
+function fillOnsets() {
+  const mostShown = 4, firsts = ["difference", "failure"].map(kind => onsets.find(pair => pair.begins === kind));
+  const shown = [...new Set([...firsts.filter(Boolean), ...onsets])].slice(0, mostShown);
+  for (const pair of onsets.filter(pair => shown.includes(pair))) {
+    const text = `${pair.begins === "failure" ? "Fails" : "Differs"} from ${"frame" in pair ? pair.frame : pair.name}`;
+    const button = add($("onsets"), "button", text, {class: pair.begins, title: `${text} (B)`, tabindex: -1});
+    button.onclick = () => select(pair);
+  }
+  if (onsets.length > mostShown)
+    add($("onsets"), "button", `Next of ${onsets.length}`, {title: "Key B", tabindex: -1}).onclick = goToNextOnset;
+}
+
+function goToNextOnset() {
+  if (onsets.length > 0) select(onsets.find(pair => pair.position > state.pair.position) || onsets[0]);
+}
+
 function showPlace() {
   const {row} = state.pair, list = $("list"), before = list.querySelector("[aria-selected=true]");
   if (before) before.removeAttribute("aria-selected");
@@ -83,7 +102,6 @@ function select(pair) {
   showAcceptance(pair);
   showPlace();
   if (state.layerName === null && layerOf(pair)) state.layerName = layerOf(pair).name;
-  if (!state.lightIsChosen) revealWorst();
   showPictures();
 }
 
@@ -103,55 +121,64 @@ function showDetails(pair) {
   }
 }
 
+function addCommand(parent, {text, command}) {
+  add(parent, "p", text);
+  if (!command) return;
+  const button = add(parent, "button", "Copy"), code = add(parent, "code", command);
+  button.onclick = () => {
+    getSelection().selectAllChildren(code);
+    if (document.execCommand("copy")) button.textContent = "Copied";  // The clipboard API needs HTTPS.
+  };
+}
+
 function showAcceptance(pair) {
   $("accept").replaceChildren();
-  for (const {text, command} of [pair.accept, pair.accept && pair.accept.command && report.accept].filter(Boolean)) {
-    add($("accept"), "p", text);
-    if (!command) continue;
-    const button = add($("accept"), "button", "Copy"), code = add($("accept"), "code", command);
-    button.onclick = () => {
-      getSelection().selectAllChildren(code);
-      if (document.execCommand("copy")) button.textContent = "Copied";  // The clipboard API needs HTTPS.
-    };
-  }
+  for (const one of [pair.accept, pair.accept && pair.accept.command && report.accept].filter(Boolean))
+    addCommand($("accept"), one);
+  $("alone").replaceChildren();
+  const {pictures} = pair, isWhole = pictures && (!layerOf(pair) || (pictures.reduction === 1 && hasPicture(pair)));
+  if (pair.alone && pair.status !== "error" && !isWhole)
+    addCommand($("alone"), {text: "To see all of this pair, where limn ran:", command: pair.alone});
 }
 
 // A pair's pictures.
 
-function setLight(stops, signed) {
-  $("exposure").min = Math.min($("exposure").min, stops);
-  $("exposure").value = stops;
-  $("signed").checked = signed;
+const sidesOf = layer => [layer.actual, layer.reference].filter(Boolean);
+const hasPicture = pair => sidesOf(layerOf(pair)).some(side => side.samples || side.picture);
+
+// No change, unless that would clip the worst pixel or leave all of the picture dark, so that frames look alike.
+function fittingLight(pair, layer) {
+  if (!layer || layer.kind === "ids") return {stops: 0, signed: false};
+  const values = (layer.has_worst ? [pair.worst.actual, pair.worst.reference] : []).filter(Number.isFinite);
+  const sizes = values.map(value => Math.abs(value) / layer.white), dark = 1 / 8, mostStops = 16;
+  const isClipped = sizes.length > 0 && Math.min(...sizes) > 0.9;
+  // In a dark picture, a fault that is far brighter than the rest may clip, as long as its other side does not.
+  const kept = Math.max(layer.usual / layer.white, sizes.length > 0 ? Math.min(...sizes) : 0);
+  const level = isClipped || kept === 0 ? Math.max(...sizes, 0) : kept;
+  const stops = isClipped || (level > 0 && level < dark) ? -Math.ceil(Math.log2(level)) : 0;
+  return {stops: Math.min(Math.max(stops, -mostStops), mostStops) || 0, signed: values.some(value => value < 0)};
 }
 
-// Changes the exposure only if it would clip the worst pixel, so that frames look alike while they can.
-function revealWorst() {
-  const layer = layerOf(state.pair), {worst} = state.pair;
-  if (!layer || !layer.has_worst || layer.kind === "ids") return;
-  const values = [worst.actual, worst.reference].filter(Number.isFinite).map(value => value / layer.white);
-  const signed = $("signed").checked || values.some(value => value < 0), stops = Number($("exposure").value);
-  const sizes = values.map(Math.abs), isClipped = sizes.length > 0 && Math.min(...sizes) * 2 ** stops > 0.9;
-  const lowestStops = -16;  // Any darker, and all but that pixel is black.
-  const fitting = -Math.ceil(Math.log2(Math.max(...sizes)));
-  setLight(isClipped ? Math.max(Math.min(fitting, stops), lowestStops) : stops, signed);
-}
+const lightNow = () => ({...fittingLight(state.pair, layerOf(state.pair)), ...state.light});
 
 async function showPictures() {
   const {pair} = state, {pictures} = pair, layer = layerOf(pair), request = state.request = {};
-  const has = !layer ? {} : {wipe: layer.actual && layer.reference, ...layer, heat: pictures.heat};
+  const crop = (pictures && pictures.crop) || {}, light = lightNow();
+  const has = !layer ? {} : {wipe: layer.actual && layer.reference, ...layer, heat: pictures.heat || crop.heat};
   const mode = has[state.mode] ? state.mode : modes.find(name => has[name]);
   showControls(pair, layer, has, mode);
   $("stage").setAttribute("aria-busy", true);
   const isLoaded = state.loaded && state.loaded.layer === layer;
-  const loaded = isLoaded ? state.loaded : layer && await LayerPair.load(layer, pictures.box);
-  const heat = mode === "heat" && await loadImage(pictures.heat);
+  const loaded = isLoaded ? state.loaded : layer && await LayerPair.load(layer, pictures);
+  const heat = mode === "heat" && await Promise.all([pictures.heat, crop.heat].map(url => url && loadImage(url)));
   if (request !== state.request) return;
   state.loaded = loaded;
-  const light = {stops: Number($("exposure").value), signed: $("signed").checked};
-  const side = (name, label) => loaded && loaded[name] && {image: loaded.draw(name, light), label, box: pictures.box};
+  const picture = (label, [image, inset]) => ({image, label, box: pictures.box, inset: {image: inset, box: crop.box}});
+  const side = (name, label) =>
+    layer && layer[name] && picture(label, [loaded, loaded.crop].map(one => one && one.draw(name, light)));
   const front = side("actual", "Actual"), back = heat ? front : side("reference", "Reference");
   if (layer) viewer.setFrame(pictures.frame);
-  viewer.setPictures(heat ? {image: heat, label: "Heat map", box: pictures.box} : front, back);
+  viewer.setPictures(heat ? picture("Heat map", heat) : front, back);
   viewer.setMode({wipe: "wipe", reference: "back"}[mode] || "front");
   viewer.mark(layer && pair.worst);
   $("stage").setAttribute("aria-busy", false);
@@ -165,7 +192,10 @@ function showControls(pair, layer, has, mode) {
   setEnabled("worst", layer && pair.worst);
   $("layer").replaceChildren();
   for (const {name} of layersOf(pair)) add($("layer"), "option", name, {value: name}).selected = name === layer.name;
-  const stops = Number($("exposure").value);
+  const {stops, signed} = lightNow();
+  $("exposure").value = stops;
+  $("signed").checked = signed;
+  $("auto").setAttribute("aria-pressed", !("stops" in state.light));
   $("stops").textContent = `${stops > 0 ? "+" : ""}${stops} stops`.replace("-", "\u2212");
   if (mode === "heat" && $("light").contains(document.activeElement)) $("heat").focus();
   $("light").hidden = mode === "heat";
@@ -174,13 +204,17 @@ function showControls(pair, layer, has, mode) {
   $("note").textContent = $("note").title = noteOn(pair, layer, mode);
 }
 
-function noteOn({pictures, status}, layer, mode) {
-  if (!pictures) return status === "error" ? "" : "No pictures, to keep the report small. Compare this pair alone.";
+function noteOn(pair, layer, mode) {
+  const {pictures} = pair, worstLayer = worstLayerOf(pair);
+  if (!pictures) return pair.status === "error" ? "" : "No pictures, to keep the report small.";
   if (!layer) return pictures.error || "";
-  const worstLayer = worstLayerOf(state.pair);
   if (worstLayer && worstLayer !== layer && mode !== "heat") return `The worst pixel is in ${worstLayer.name}.`;
-  if (pictures.reduction > 1) return `Reduced ${pictures.reduction}\u00d7, with no values, to keep the report small.`;
-  return (layer.actual || layer.reference).samples ? "" : "No values, to keep the report small.";
+  if (sidesOf(layer).every(side => side.samples)) return "";
+  if (!hasPicture(pair)) return "Only the crop round the worst pixel (W), to keep the report small.";
+  const rough = pictures.reduction > 1 ? `Reduced ${pictures.reduction}\u00d7` : "Approximate";
+  const where = pictures.crop ? " outside the exact crop round the worst pixel (W)" : ", with no values";
+  const lacksNegatives = lightNow().signed && sidesOf(layer).some(side => side.clips_negatives);
+  return `${rough}${lacksNegatives ? ", with negatives cut off," : ""}${where}.`;
 }
 
 // An error's place on the ramp is the square root of its share of the top; FLIP's is itself.
@@ -209,37 +243,35 @@ function showLegend(pair) {
 function goToWorst() {
   const {pair} = state;
   if (worstLayerOf(pair)) state.layerName = worstLayerOf(pair).name;
-  revealWorst();
   viewer.centerOn(pair.worst.x, pair.worst.y, Math.max(viewer.view.scale, 16));
   viewer.setWipe(0.6);
+  if (!document.activeElement.matches(".viewer-canvas:focus-visible")) viewer.probeMark();
   showPictures();
 }
 
 function chooseLayer(name) {
   state.layerName = name;
-  if (!state.lightIsChosen) {
-    setLight(0, false);
-    revealWorst();
-  }
   showPictures();
 }
 
-function chooseLight(stops, signed) {
-  state.lightIsChosen = true;
-  $("exposure").value = stops;
-  $("signed").checked = signed;
+function chooseLight(light) {
+  state.light = light;
   showPictures();
 }
+
+const chooseStops = stops =>
+  chooseLight({...state.light, stops: Math.min(Math.max(stops, $("exposure").min), $("exposure").max)});
+const chooseSigned = signed => chooseLight({...state.light, signed});
 
 // Input.
 
 function actionFor({key, target, shiftKey}) {
-  const stops = Number($("exposure").value), signed = $("signed").checked, layers = layersOf(state.pair);
+  const {stops, signed} = lightNow(), layers = layersOf(state.pair);
   const click = id => () => $(id).click(), alongList = by => () => step(state.listed, by);
   const actions = {
     ",": click("previous"), ".": click("next"), 1: click("wipe"), 2: click("actual"), 3: click("reference"),
-    4: click("heat"), w: click("worst"), n: () => chooseLight(stops, !signed),
-    e: () => chooseLight(stops + (shiftKey ? -1 : 1), signed),
+    4: click("heat"), w: click("worst"), n: () => chooseSigned(!signed), a: click("auto"), b: goToNextOnset,
+    e: () => chooseStops(stops + (shiftKey ? -1 : 1)),
     l: () => layers.length && chooseLayer(layers[($("layer").selectedIndex + 1) % layers.length].name),
   };
   // A slider keeps the arrows, and a drop-down those that move through its options.
@@ -268,7 +300,9 @@ function listen() {
   onClick("previous", () => step(inOrder, -1));
   onClick("next", () => step(inOrder, 1));
   $("layer").onchange = () => chooseLayer($("layer").value);
-  $("light").oninput = () => chooseLight($("exposure").value, $("signed").checked);
+  $("exposure").oninput = () => chooseStops(Number($("exposure").value));
+  $("signed").oninput = () => chooseSigned($("signed").checked);
+  onClick("auto", () => chooseLight("stops" in state.light ? {} : {stops: lightNow().stops}));
   $("metric").onchange = () => {
     fillList();
     showPlace();
@@ -300,10 +334,11 @@ function start() {
   $("pairs").hidden = $("previous").hidden = $("next").hidden = total < 2;
   $("order").hidden = !measured.length;
   $("chart").hidden = total < 2 || !measured.length;
-  for (const [key, action] of keys.slice(total < 2 ? 2 : 0)) {
+  for (const [key, action] of keys.slice(total < 2 ? 3 : 0)) {
     add($("keys"), "dt", key);
     add($("keys"), "dd", action);
   }
+  fillOnsets();
   fillList();
   select(addressedPair() || state.listed[0]);
   listen();

@@ -42,19 +42,29 @@ function valuesOf(words, type) {
   return values;
 }
 
+async function levelsOf(url) {
+  const image = await loadImage(url), context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+  context.drawImage(image, 0, 0);
+  return context.getImageData(0, 0, image.width, image.height);
+}
+
 // Near enough to take another exposure, but not to be read out.
 async function valuesOfPicture(side, kind) {
-  const image = await loadImage(side.picture), {width, height} = image, area = width * height;
-  const context = new OffscreenCanvas(width, height).getContext("2d");
-  context.drawImage(image, 0, 0);
-  const levels = context.getImageData(0, 0, width, height).data, values = new Float32Array(3 * area);
-  const table = Float32Array.from({length: 256}, (_, level) =>
-    side.black + (side.white - side.black) * (kind === "linear" ? decodeSrgb(level / 255) : level / 255));
-  for (let i = 0; i < area; ++i) {
-    for (let c = 0; c < 3; ++c) values[c * area + i] = table[levels[4 * i + c]];
+  const {data: levels, width, height} = await levelsOf(side.picture), area = width * height;
+  const bright = side.bright && (await levelsOf(side.bright)).data, values = new Float32Array(3 * area);
+  const tableOf = value => Float32Array.from({length: 256}, (_, level) => value(level / 255));
+  const plain = tableOf(level =>
+    side.black + (side.white - side.black) * (kind === "linear" ? decodeSrgb(level) : level));
+  const high = tableOf(level => side.white * 2 ** (side.bright_stops * level));
+  const nearlyWhite = 235;  // Below it, what `bright` has is only the ringing of JPEG.
+  for (let c = 0; c < 3; ++c) {
+    for (let i = 0, at = c; i < area; ++i, at += 4)
+      values[c * area + i] = bright && bright[at] && levels[at] > nearlyWhite ? high[bright[at]] : plain[levels[at]];
   }
   return {values, width, height, kind: kind === "ids" ? "id_colors" : kind};
 }
+
+const holds = (box, x, y) => x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height;
 
 const bitsOfFloat = (() => {
   const float = new Float32Array(1), bits = new Uint32Array(float.buffer);
@@ -73,19 +83,25 @@ function colorIds(values, pixels) {
   }
 }
 
-/** One layer of both images. */
+/** One layer of both images. Its `crop`, if it has one, is a small LayerPair with exact values. */
 class LayerPair {
-  static async load(layer, box) {
+  static async load(layer, {box, crop}) {
+    const pair = await LayerPair._of(layer, layer, box), cropped = crop && crop.layers[layer.name];
+    pair.crop = cropped && await LayerPair._of(layer, cropped, crop.box);
+    return pair;
+  }
+
+  static async _of(layer, sides, box) {
     const pair = Object.assign(new LayerPair(), {layer, box});
-    for (const name of ["reference", "actual"].filter(name => layer[name])) {
-      const side = layer[name], words = side.samples && await unpackWords(side, (pair.reference || {}).words);
+    for (const name of ["reference", "actual"].filter(name => sides[name])) {
+      const side = sides[name], words = side.samples && await unpackWords(side, (pair.reference || {}).words);
       pair[name] = words ? {...box, words, values: valuesOf(words, side.type), type: side.type, kind: layer.kind}
-          : await valuesOfPicture(side, layer.kind);
+          : side.picture && await valuesOfPicture(side, layer.kind);
     }
     return pair;
   }
 
-  /** A canvas of the "actual" or "reference" side, or null. `signed` puts 0 at middle grey. */
+  /** A canvas of the "actual" or "reference" side, clear outside its file; or null. `signed` puts 0 at middle grey. */
   draw(name, {stops, signed}) {
     if (!this[name]) return null;
     const {values, width, height, kind} = this[name], area = width * height;
@@ -102,14 +118,19 @@ class LayerPair {
       }
     }
     const canvas = Object.assign(document.createElement("canvas"), {width, height});
-    canvas.getContext("2d").putImageData(image, 0, 0);
+    const {box} = this, own = this.layer[name].window, across = width / box.width, down = height / box.height;
+    canvas.getContext("2d").putImageData(image, 0, 0, Math.floor((own.x - box.x) * across),
+                                         Math.floor((own.y - box.y) * down), Math.ceil(own.width * across),
+                                         Math.ceil(own.height * down));
     return canvas;
   }
 
   /** A table of both sides' values at a pixel, with as many digits as tell them apart. */
   describe(x, y) {
-    const {box, layer} = this, names = ["actual", "reference"].filter(name => this[name] && this[name].words);
-    if (!names.length || x < box.x || y < box.y || x >= box.x + box.width || y >= box.y + box.height) return "";
+    if (this.crop && holds(this.crop.box, x, y)) return this.crop.describe(x, y);
+    const {box, layer} = this, hasValue = name => this[name] && this[name].words && holds(layer[name].window, x, y);
+    const names = ["actual", "reference"].filter(hasValue);
+    if (!names.length || !holds(box, x, y)) return "";
     const columns = layer.channels.map((channel, c) => {
       const at = (c * box.height + y - box.y) * box.width + x - box.x;
       const texts = digits => names.map(name => this._text(this[name], at, digits));

@@ -29,13 +29,13 @@ class Viewer {
     this._describe = describe;
     this._pick = pick;
     this._frame = {x: 0, y: 0, width: 1, height: 1, aspect: 1};
-    this._front = this._back = this._marked = this._calming = null;
+    this._front = this._back = this._overlay = this._marked = this._calming = null;
     this._mode = "wipe";
     this._wipe = 0.5;
     this._flipped = this._isSteered = this._isHurried = false;
     this._view = {x: 0, y: 0, scale: 1, fitted: true};
     this._pointers = new Map();
-    this._probe = null;  // Where the values are read, in the element's coordinates.
+    this._probe = null;  // Gives the pixel whose values are shown: the one under the mouse, or the one last tapped.
     this._build();
     this._listen();
   }
@@ -51,14 +51,20 @@ class Viewer {
   }
 
   /**
-   * Swaps the pictures without moving the view. Each is null or {image, label, box}: anything that drawImage() takes,
-   * already decoded; a caption; and the box that it is stretched over, by default the frame. Call it again after
-   * drawing into a canvas that is shown.
+   * Swaps the pictures without moving the view. Each is null or {image, label, box, inset}: anything that
+   * drawImage() takes, already decoded; a caption; the box that it is stretched over, by default the frame; and another
+   * {image, box} to lay on it. Call it again after drawing into a canvas that is shown.
    */
   setPictures(front, back = null) {
     this._front = front || null;
     this._back = back || null;
     this._noteHaste();
+    this._draw();
+  }
+
+  /** Null, or an {image, box} to lay over the front picture. */
+  setOverlay(overlay) {
+    this._overlay = overlay;
     this._draw();
   }
 
@@ -78,6 +84,11 @@ class Viewer {
   mark(pixel) {
     this._marked = pixel;
     this._draw();
+  }
+
+  /** Shows the values of whichever pixel is ringed, until the user points at another. */
+  probeMark() {
+    this._probeAt(() => this._marked);
   }
 
   fit() {
@@ -149,20 +160,17 @@ class Viewer {
 
   _listen() {
     const canvas = this._canvas, divider = this._divider;
-    canvas.addEventListener("pointerdown", event => this._press(event));
-    canvas.addEventListener("pointermove", event => this._move(event));
-    canvas.addEventListener("pointerup", event => this._release(event));
-    canvas.addEventListener("pointercancel", event => this._pointers.delete(event.pointerId));
+    for (const surface of [canvas, divider]) {
+      surface.addEventListener("pointerdown", event => this._press(event));
+      surface.addEventListener("pointermove", event => this._move(event));
+      surface.addEventListener("pointerup", event => this._release(event));
+      surface.addEventListener("pointercancel", event => this._pointers.delete(event.pointerId));
+    }
     canvas.addEventListener("pointerleave", event => {
       if (event.pointerType !== "touch") this._probeAt(null);
     });
     canvas.addEventListener("focus", () => this._steer(canvas.matches(":focus-visible") && this._pointers.size === 0));
     canvas.addEventListener("blur", () => this._steer(false));
-    divider.addEventListener("pointerdown", event => divider.setPointerCapture(event.pointerId));
-    divider.addEventListener("pointermove", event => {
-      if (divider.hasPointerCapture(event.pointerId)) this.setWipe(this._pointOf(event).x / this._size().width);
-      this._probeAt(this._pointOf(event));
-    });
     divider.addEventListener("mousedown", event => event.preventDefault());  // Leaves the arrows to the page.
     this._element.addEventListener("wheel", event => {
       event.preventDefault();
@@ -184,7 +192,7 @@ class Viewer {
     if (isOn === this._isSteered) return;
     this._element.classList.toggle("viewer-steered", isOn);
     this._isSteered = isOn;
-    if (this._pointers.size === 0) this._probeAt(isOn ? this._middle() : null);
+    if (this._pointers.size === 0) this._probeAt(isOn ? () => this._pixelAt(this._middle()) : null);
   }
 
   _arrowAction(event) {
@@ -213,20 +221,24 @@ class Viewer {
 
   _press(event) {
     if (event.button > 1) return;
-    this._canvas.setPointerCapture(event.pointerId);
+    event.target.setPointerCapture(event.pointerId);
     this._pointers.set(event.pointerId, this._pointOf(event));
     this._clickStart = this._pointers.size === 1 && event.button === 0 ? this._pointOf(event) : null;
+    this._isWiping = this._pointers.size === 1 && event.target === this._divider;
     this._steer(false);
-    this._probeAt(this._pointOf(event));
   }
 
-  // One pointer drags the picture, and two pinch it as well.
+  // One pointer drags the picture or the divider, and two pinch the picture, wherever they came down.
   _move(event) {
-    const at = this._pointOf(event), clickSlop = event.pointerType === "touch" ? 10 : 4;
-    this._probeAt(at);
+    const at = this._pointOf(event), isTouch = event.pointerType === "touch", clickSlop = isTouch ? 10 : 4;
+    if (!isTouch) this._probeAt(() => this._pixelAt(at));
     if (!this._pointers.has(event.pointerId)) return;
     if (this._clickStart && Math.hypot(at.x - this._clickStart.x, at.y - this._clickStart.y) < clickSlop) return;
     this._clickStart = null;
+    if (this._isWiping) {
+      this._pointers.set(event.pointerId, at);
+      return this.setWipe(at.x / this._size().width);
+    }
     const grip = () => {
       const [a, b = a] = this._pointers.values();
       return {x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, spread: Math.max(Math.hypot(a.x - b.x, a.y - b.y), 1)};
@@ -240,7 +252,17 @@ class Viewer {
   _release(event) {
     const start = this._pointers.delete(event.pointerId) && this._clickStart;
     this._clickStart = null;
-    if (start) this._pickAt(start, event);
+    if (start && event.pointerType === "touch") this._probeTap(start);
+    if (start && !this._isWiping) this._pickAt(start, event);
+  }
+
+  // A finger covers many pixels, so a tap on the ring means the ringed one.
+  _probeTap(point) {
+    const pixel = this._pixelAt(point), fingerRadius = 16, largePixel = 22;
+    const ring = this._marked && this._toElement(this._marked.x + 0.5, this._marked.y + 0.5);
+    const isNear = ring && Math.hypot(ring.x - point.x, ring.y - point.y) <= fingerRadius;
+    if (isNear && this._view.scale < largePixel) this.probeMark();
+    else this._probeAt(() => pixel);
   }
 
   _pickAt(point, event) {
@@ -307,8 +329,8 @@ class Viewer {
     return (this._front || this._back) && this._boxes().some(holds) ? {x, y} : null;
   }
 
-  _probeAt(point) {
-    this._probe = point;
+  _probeAt(probe) {
+    this._probe = probe;
     this._showValues();
   }
 
@@ -319,7 +341,7 @@ class Viewer {
     try {
       while (this._valuesAreStale) {
         this._valuesAreStale = false;
-        const pixel = this._probe && this._pixelAt(this._probe), text = pixel && await this._describe(pixel.x, pixel.y);
+        const pixel = this._probe && this._probe(), text = pixel && await this._describe(pixel.x, pixel.y);
         this._values.textContent = pixel ? `${pixel.x}, ${pixel.y}\n${text || ""}`.trim() : "";
       }
     } finally {
@@ -355,8 +377,12 @@ class Viewer {
     canvas.width = Math.round(width * window.devicePixelRatio);
     canvas.height = Math.round(height * window.devicePixelRatio);
     const split = isWiped ? Math.round(canvas.width * this._wipe) : canvas.width;
-    if (left) this._paint(left, 0, split);
-    if (isWiped) this._paint(right, split, canvas.width);
+    const paint = (picture, from, to) => {
+      const sheets = [picture, picture.inset, picture === this._front && this._overlay];
+      for (const sheet of sheets.filter(sheet => sheet && sheet.image)) this._paint(sheet, from, to);
+    };
+    if (left) paint(left, 0, split);
+    if (isWiped) paint(right, split, canvas.width);
 
     this._labels[0].textContent = (left && left.label) || "";
     this._labels[1].textContent = (isWiped && right.label) || "";

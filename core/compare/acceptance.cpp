@@ -10,11 +10,15 @@ namespace limn::compare {
 namespace {
 
 /// `arguments` start with the two paths.
-std::string update_command(const std::vector<std::string>& arguments) {
+std::string compare_command(const std::vector<std::string>& arguments) {
   std::string line = "limn compare";
   for (std::size_t i = 0; i < arguments.size(); ++i)
     line += " " + (i < 2 ? shell_path(arguments[i]) : shell_word(arguments[i]));
-  return line + " --update";
+  return line;
+}
+
+std::string update_command(const std::vector<std::string>& arguments) {
+  return compare_command(arguments) + " --update";
 }
 
 }  // namespace
@@ -36,6 +40,19 @@ Json Acceptance::of_pair(const Result& result) const {
 Json Acceptance::of_run() const {
   if (!command.empty() || arguments.empty()) return nullptr;
   return {{"text", "To accept all that fail:"}, {"command", update_command(arguments)}};
+}
+
+std::string Acceptance::report_command(const Pair& pair) const {
+  std::vector<std::string> words = arguments;
+  std::erase_if(words, [](const std::string& word) { return word.starts_with("--frames="); });
+  words.resize(std::max<std::size_t>(words.size(), 2));
+  if (pair.frame) {
+    words.push_back(fmt::format("--frames={}", *pair.frame));
+  } else {
+    words[0] = pair.actual;
+    words[1] = pair.reference;
+  }
+  return compare_command(words) + " --html pair.html";
 }
 
 }  // namespace limn::compare

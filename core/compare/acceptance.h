@@ -14,6 +14,8 @@ struct Acceptance {
   /// Each is null, or has a `text` and perhaps a `command` for a shell.
   Json of_pair(const Result& result) const;
   Json of_run() const;
+  /// The shell line that makes a report of this pair alone.
+  std::string report_command(const Pair& pair) const;
 };
 
 }  // namespace limn::compare

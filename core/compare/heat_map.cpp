@@ -37,8 +37,8 @@ float top_of_ramp(const Plane& errors) {
 
 }  // namespace
 
-HeatMap draw_heat_map(const Comparison& comparison, const Criteria& criteria, int reduction) {
-  const Box& box = comparison.errors.box();
+HeatMap draw_heat_map(const Comparison& comparison, const Criteria& criteria, int reduction, const Box& region) {
+  const Box& box = region.empty() ? comparison.errors.box() : region;
   const bool shows_flip = !comparison.flip.empty();
   const float top = shows_flip ? 1 : top_of_ramp(comparison.errors);
   const auto tolerance = static_cast<float>(criteria.tolerance.value_or(0));

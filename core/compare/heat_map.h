@@ -26,7 +26,8 @@ struct HeatMap {
 };
 
 /// Shows FLIP from 0 to 1 if it was measured, and otherwise the errors up to the largest. A pixel of the picture
-/// is the worst of `reduction` squared. The comparison has figures.
-HeatMap draw_heat_map(const Comparison& comparison, const Criteria& criteria, int reduction = 1);
+/// is the worst of `reduction` squared. The comparison has figures. An empty `region` is all of it.
+HeatMap draw_heat_map(const Comparison& comparison, const Criteria& criteria, int reduction = 1,
+                      const Box& region = {});
 
 }  // namespace limn::compare

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "core/compare/heat_map.h"
 #include "core/compare/json_report.h"
+#include "core/compare/onsets.h"
 #include "core/compare/packing.h"
 #include "core/compare/pairs.h"
 #include "core/compare/preview.h"
@@ -42,40 +42,22 @@ std::vector<std::size_t> worst_first(std::span<const Result> results, const Lead
   return order;
 }
 
-/// The first and last frame of each stretch of failures, and the frames just outside it. Long stretches come first.
-std::set<std::size_t> ends_of_faults(std::span<const Result> results, std::size_t most) {
-  std::vector<std::pair<std::size_t, std::size_t>> stretches;
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    if (!results[i].pair.frame || results[i].status != Status::failed) continue;
-    if (stretches.empty() || stretches.back().second + 1 != i) stretches.emplace_back(i, i);
-    stretches.back().second = i;
-  }
-  std::stable_sort(stretches.begin(), stretches.end(),
-                   [](const auto& a, const auto& b) { return a.second - a.first > b.second - b.first; });
-  std::set<std::size_t> ends;
-  for (const auto& [first, last] : stretches) {
-    for (const std::size_t i : {first, last, first > 0 ? first - 1 : first, std::min(last + 1, results.size() - 1)}) {
-      if (ends.size() < most) ends.insert(i);
-    }
-  }
-  return ends;
-}
-
-Json box_json(const Box& box) {
-  return {{"x", box.x0}, {"y", box.y0}, {"width", box.width()}, {"height", box.height()}};
-}
-
 /// Draws the pairs that it is given, in that order, ever more thriftily.
 class Illustrator {
  public:
   Illustrator(const Criteria& criteria, const PictureBudget& budget, std::vector<std::string> worst_channels)
       : criteria_(criteria), budget_(budget), worst_channels_(std::move(worst_channels)) {}
 
-  /// A pair that is not of interest is reduced if it is large.
-  Json draw(const Result& result, bool is_of_interest) {
+  enum class Extent { crop, reduced_if_large, whole };
+
+  bool has_room_for_crops() const { return crop_bytes_ < budget_.crop_bytes; }
+
+  Json draw(const Result& result, Extent extent) {
     try {
-      Json pictures = pictures_of(result, is_of_interest);
-      bytes_ += text_size(pictures);
+      Json pictures = pictures_of(result, extent);
+      const std::size_t cropped = text_size(pictures.value("crop", Json()));
+      crop_bytes_ += cropped;
+      bytes_ += text_size(pictures) - cropped;
       return pictures;
     } catch (const Error& error) {  // A pair that failed by its header has not had its pixels read until now.
       return {{"error", error.what()}};
@@ -94,7 +76,7 @@ class Illustrator {
     return size;
   }
 
-  Json pictures_of(const Result& result, bool is_of_interest) const {
+  Json pictures_of(const Result& result, Extent extent) const {
     const auto actual = open(result.pair.actual), reference = open(result.pair.reference);
     if (!actual && !reference) return Json::object();
     if (actual && reference) expand_channels(*actual, *reference);
@@ -111,22 +93,35 @@ class Illustrator {
     io::check_size(box, result.pair.name);
 
     const int reduction = (std::max(box.width(), box.height()) - 1) / budget_.reduced_side + 1;
-    request.is_lossless = bytes_ < budget_.lossless_bytes && (is_of_interest || reduction == 1);
+    request.is_lossless = bytes_ < budget_.lossless_bytes && (extent == Extent::whole || reduction == 1);
     request.reduction = request.is_lossless ? 1 : reduction;
-    Json json{{"frame", box_json(frame)}, {"box", box_json(box)}, {"reduction", request.reduction}};
-    json["layers"] = draw_previews(actual.get(), reference.get(), request);
-    if (!again.errors.empty()) {
-      const HeatMap heat = draw_heat_map(again, criteria_, request.reduction);
-      json["heat"] = picture_url(heat.picture, request.is_lossless ? "png" : "jpeg");
-      json["heat_top"] = heat.top;
+    request.is_crop_only = extent == Extent::crop;
+    if (request.worst && has_room_for_crops()) {
+      const int x = request.worst->x, y = request.worst->y;
+      const int half = budget_.crop_side / 2;
+      request.crop = intersect({x - half, y - half, x + half, y + half}, box);
     }
+    Previews previews = draw_previews(actual.get(), reference.get(), request);
+    Json json{{"frame", box_json(frame)},
+              {"box", box_json(box)},
+              {"reduction", request.reduction},
+              {"layers", std::move(previews.layers)}};
+    if (!previews.crops.empty())
+      json["crop"] = {{"box", box_json(request.crop)}, {"layers", std::move(previews.crops)}};
+    const auto add_heat = [&](Json& to, const Box& region, int smaller, bool is_lossless) {
+      const HeatMap heat = draw_heat_map(again, criteria_, smaller, region);
+      to["heat"] = picture_url(heat.picture, is_lossless ? "png" : "jpeg");
+      json["heat_top"] = heat.top;
+    };
+    if (!again.errors.empty() && !request.is_crop_only) add_heat(json, box, request.reduction, request.is_lossless);
+    if (json.contains("crop")) add_heat(json["crop"], request.crop, 1, true);
     return json;
   }
 
   const Criteria& criteria_;
   const PictureBudget& budget_;
   std::vector<std::string> worst_channels_;
-  std::size_t bytes_ = 0;
+  std::size_t bytes_ = 0, crop_bytes_ = 0;
 };
 
 /// Sets the "pictures" of those of `pairs` that the budget has room for.
@@ -140,14 +135,25 @@ void illustrate(std::span<const Result> results, const Criteria& criteria, const
         std::count(worst_channels.begin(), worst_channels.end(), figures->worst->channel) == 0)
       worst_channels.push_back(figures->worst->channel);
   }
-  const std::set<std::size_t> ends = ends_of_faults(results, budget.pairs / 2);
-  std::size_t spare = budget.pairs - ends.size();
+  const std::vector<std::size_t> turns = turning_points(results, budget.pairs / 2);
+  const auto is_turn = [&](std::size_t i) { return std::ranges::count(turns, i) > 0; };
+  const std::size_t worst = order.empty() ? 0 : order.front();
+  // The page opens on the worst pair, so that comes right after the first two places where something begins.
+  const auto rank = [&](std::size_t i) {
+    constexpr std::size_t leading = 4;
+    const std::size_t turn = std::ranges::find(turns, i) - turns.begin();
+    return is_turn(i) && turn < leading ? turn : i == worst ? leading : leading + 1 + turn;
+  };
+  std::ranges::stable_sort(order, {}, rank);
   Illustrator illustrator(criteria, budget, std::move(worst_channels));
-  for (const std::size_t i : order) {
-    if (!ends.contains(i) && spare == 0) continue;
-    if (!ends.contains(i)) --spare;
-    const bool is_of_interest = results[i].status != Status::passed || ends.contains(i) || i == order.front();
-    pairs[i]["pictures"] = illustrator.draw(results[i], is_of_interest);
+  for (std::size_t served = 0; const std::size_t i : order) {
+    using enum Illustrator::Extent;
+    const bool fails = results[i].status != Status::passed;
+    if (served++ < budget.pairs) {
+      pairs[i]["pictures"] = illustrator.draw(results[i], fails || is_turn(i) || i == worst ? whole : reduced_if_large);
+    } else if (fails && results[i].figures && results[i].figures->worst && illustrator.has_room_for_crops()) {
+      pairs[i]["pictures"] = illustrator.draw(results[i], crop);
+    }
   }
 }
 
@@ -200,8 +206,11 @@ std::string html_report_data(const std::string& title, std::span<const Result> r
     pair["name"] = result.pair.name;
     pair["position"] = pairs.size();
     pair["accept"] = acceptance.of_pair(result);
+    if (results.size() > 1) pair["alone"] = acceptance.report_command(result.pair);
     pairs.push_back(std::move(pair));
   }
+  for (const Stretch& stretch : find_stretches(results))
+    pairs[stretch.first]["begins"] = stretch.fails ? "failure" : "difference";
   illustrate(results, criteria, budget, pairs);
   return script_safe(data);
 }

@@ -7,12 +7,15 @@
 
 namespace limn::compare {
 
-/// What keeps the report of a long shot small enough to open. The worst pairs are served first.
+/// What keeps the report of a long shot small enough to open. The frames where a fault begins are served first, and
+/// then the worst pairs.
 struct PictureBudget {
   std::size_t lossless_bytes = std::size_t{48} << 20;  ///< Once the pictures pass this, the rest are reduced.
-  /// Any others have figures only. Up to half go to the frames where a fault begins and ends.
-  std::size_t pairs = 200;
+  std::size_t pairs = 200;  ///< Those that are shown whole. Up to half are frames where a fault begins or ends.
   int reduced_side = 640;
+  /// A pair that differs, and is not there whole and exact, has an exact crop this wide round its worst pixel.
+  int crop_side = 48;
+  std::size_t crop_bytes = std::size_t{48} << 20;  ///< Once the crops pass this, the rest have figures only.
 };
 
 /// All that the page shows, as JSON that is safe inside a <script>. Reads the images again, to draw them.

@@ -185,11 +185,104 @@ class ReportTest(BrowserTest):
 
     def test_the_ends_of_a_long_fault_have_pictures(self):
         page = self.open(self.shot)
-        for frame, has_pictures in ((1010, True), (1011, True), (1012, False), (1250, True), (1251, True)):
+        for frame, is_whole in ((1010, True), (1011, True), (1012, False), (1250, True), (1251, True)):
             page.click(f"#row{frame - 1001}")
             self.drawn()
-            self.assertEqual((self.frame(), page.color(self.at(5, 20)) == (255,) * 3), (frame, has_pictures))
-            self.assertEqual("No pictures" in page.text("#note"), not has_pictures)
+            self.assertEqual((self.frame(), page.color(self.at(5, 20)) == (255,) * 3), (frame, is_whole))
+            self.assertEqual("Only the crop" in page.text("#note"), not is_whole)
+
+    def test_a_growing_fault_is_exact_where_it_begins_and_has_a_crop_wherever_it_fails(self):
+        for side in ("grown", "kept"):
+            (self.work / side).mkdir()
+        for frame in range(1, 231):
+            image = Image.new("RGB", (WIDTH, HEIGHT))
+            image.save(self.work / f"kept/f.{frame:03}.png")
+            image.paste((max(frame - 9, 0),) * 3, (*SPOT, SPOT[0] + 2, SPOT[1] + 2))
+            image.save(self.work / f"grown/f.{frame:03}.png")
+        for arguments in (("grown/f.###.png", "kept"), ("grown", "kept")):
+            page = self.open(self.report(*arguments, "--tolerance", "5.5/255"))
+            self.assertRegex(" ".join(page.texts("#onsets button")), r"^Differs from \D*0?10\S* Fails from \D*0?15")
+            for frame in (10, 15):
+                self.press("b")
+                self.assertEqual((page.text("#note"), self.values_at(*SPOT)[0][1]), ("", f"{frame - 9}/255"))
+            page.click("#row15")
+            self.press("w")
+            self.assertIn("Only the crop", page.text("#note"))
+            self.assertEqual([row[1] for row in self.values_at(*SPOT)], ["7/255", "0/255"])
+            self.assertEqual((page.text("#stops"), page.color(self.at(*SPOT))), ("+5 stops", (7 * 32,) * 3))
+            self.run_in_shell(page.text("#alone code") + " || test $? = 1")
+            self.open(self.work / "pair.html")
+            self.assertEqual((page.text("#verdict"), page.text("#note")), ("1 of 1 failed", ""))
+            self.assertIn("f.016.png", page.texts("#name")[0])
+
+    def test_a_reduced_pair_is_exact_round_its_worst_pixel(self):
+        for frame, level in enumerate((200, 105, 104, 103, 102, 101), 1):
+            image = Image.new("RGB", (700, 100), (100,) * 3)
+            image.save(self.work / f"calm.{frame}.png")
+            image.putpixel((401, 51), (level,) * 3)
+            image.save(self.work / f"hot.{frame}.png")
+        page = self.open(self.report("hot.#.png", "calm.#.png", "--tolerance", "0.1"))
+        self.press(".", ".", ".", "w")
+        self.assertIn("Reduced 2", page.text("#note"))
+        self.assertEqual([row[1] for row in self.values_at(401, 51)], ["103/255", "100/255"])
+        self.assertEqual([page.color(self.at(x, 51))[0] for x in (398, 401)], [100, 103])
+
+    def test_automatic_exposure_fits_each_pair_and_one_set_by_hand_stays(self):
+        for side, sun, dim, level in (("lit", 400, 0.004, 200), ("ref", 300, 0.003, 100)):
+            save_exr(self.work / side / "a.exr", grey({SPOT: -sun}))
+            Image.new("RGB", (WIDTH, HEIGHT), (level,) * 3).save(self.work / side / "b.png")
+            save_exr(self.work / side / "c.exr", {name: (0.002, {SPOT: dim}) for name in "RGB"})
+        page = self.open(self.report("lit", "ref"))
+
+        def light():
+            return page.text("#stops").replace("\u2212", "-"), page.value("signed.checked")
+        self.assertEqual(light(), ("-9 stops", True))
+        self.press(".")
+        self.assertEqual((light(), self.both_colors()), (("0 stops", False), [(200,) * 3, (100,) * 3]))
+        self.press(".")
+        self.assertEqual(light(), ("+8 stops", False))
+        self.assertGreater(page.color(self.at(5, 20))[0], 150)
+        self.press("e", ",", ",")
+        self.assertEqual(light(), ("+9 stops", True))
+        page.click("#auto")
+        self.assertEqual(light(), ("-9 stops", True))
+
+    def test_a_lower_exposure_tells_bright_values_apart_in_a_reduced_picture(self):
+        bands = {(x, y): (4, 4.4, 200)[x // 96] for x in range(288) for y in range(64)}
+        for name in ("sun/a.1.exr", "sun/a.2.exr", "sun/b.1.exr", "sun/b.2.exr"):
+            save_exr(self.work / name, grey(bands), "e", (700, 64))
+        page = self.open(self.report("sun/a.#.exr", "sun/b.#.exr"))
+        self.press(".", "2")
+        self.assertIn("Reduced 2", page.text("#note"))
+        self.press(*"eee", holding="Shift")
+        self.assertNear([page.color(self.at(x, 32))[0] for x in (48, 144, 240)], (188, 196, 255), 2)
+        self.press(*"eeeee", holding="Shift")
+        self.assertNear(page.color(self.at(240, 32)), (229,) * 3, 2)
+
+    def test_outside_the_smaller_of_two_sizes_there_is_no_value_and_no_picture(self):
+        Image.new("RGB", (32, 20), (200,) * 3).save(self.work / "small.png")
+        Image.new("RGB", (WIDTH, HEIGHT), (90,) * 3).save(self.work / "wide.png")
+        page = self.open(self.report("small.png", "wide.png"))
+        self.press("2")
+        self.assertIn(page.color(self.at(*SPOT)), [(0x1c,) * 3, (0x22,) * 3])
+        self.assertEqual(self.values_at(*SPOT), [["R", "G", "B"], ["reference"] + ["90/255"] * 3])
+        self.assertEqual(self.values_at(5, 10)[0], ["actual"] + ["200/255"] * 3)
+
+    def test_on_a_phone_a_tap_on_the_ring_holds_its_pixel_through_any_pinch(self):
+        page = self.open(self.shot, PHONE)
+        ringed = "50, 10 Z actual 9 reference 5".split()
+        x, y = self.at(*SPOT)
+        page.tap((x + 9, y - 7))
+        self.assertEqual(page.text(".viewer-values").split(), ringed)
+        divider = page.box(".viewer-divider")
+        x, y = divider["left"] + 6, y + 60
+        page.touch(((x, y), (x - 30, y)), ((x + 60, y), (x + 90, y)))
+        self.assertEqual((page.text(".viewer-zoom"), page.box(".viewer-divider")), ("1125%", divider))
+        self.assertEqual(page.text(".viewer-values").split(), ringed)
+        page.tap((60, y))
+        self.assertNotEqual(page.text(".viewer-values").split(), ringed)
+        page.tap("#worst")
+        self.assertEqual(page.text(".viewer-values").split(), ringed)
 
     def test_a_reduced_picture_takes_an_exposure(self):
         for name in ("large/a.1.exr", "large/a.2.exr", "large/b.1.exr", "large/b.2.exr"):

@@ -60,7 +60,7 @@ TEST_CASE("JUnit cases are classed by their reference's folder") {
   CHECK(occurrences(work.read("r.xml"), R"(classname="golden.v1_2.lit" name="v1.2/lit/deep.exr")") == 1);
 }
 
-TEST_CASE("a report's pictures keep to a budget, which goes to the worst pairs") {
+TEST_CASE("a report's pictures keep to a budget, which goes first to where a fault begins, and crops the rest") {
   const Workspace work;
   make_shot(work);
   Warnings warnings([](const std::string&) {});
@@ -71,11 +71,22 @@ TEST_CASE("a report's pictures keep to a budget, which goes to the worst pairs")
       compare::html_report_data("", results, {}, {}, {.lossless_bytes = 1, .pairs = 2, .reduced_side = 20});
   const std::size_t data = html.find(R"({"title":)");
   const Json pairs = Json::parse(html.substr(data, html.find("</script>", data) - data))["pairs"];
-  CHECK(pairs[3]["pictures"]["reduction"] == 1);
-  CHECK(pairs[3]["pictures"]["layers"][0]["actual"].contains("samples"));
-  CHECK(pairs[1]["pictures"]["reduction"] == 4);
-  CHECK(occurrences(html, "data:image/jpeg") == 3);
+  CHECK(pairs[1]["pictures"]["reduction"] == 1);
+  CHECK(pairs[1]["pictures"]["layers"][0]["actual"].contains("samples"));
+  CHECK(pairs[3]["pictures"]["reduction"] == 4);
+  CHECK(pairs[3]["pictures"]["crop"]["layers"].front()["actual"].contains("samples"));
+  CHECK(pairs[3]["pictures"]["heat"].get<std::string>().starts_with("data:image/jpeg"));
   CHECK(occurrences(html, R"("pictures":)") == 2);
+  CHECK(pairs[1]["begins"] == "failure");
+
+  const auto worst_within = [&](const compare::PictureBudget& budget) {
+    return Json::parse(compare::html_report_data("", results, {}, {}, budget))["pairs"][3];
+  };
+  CHECK(worst_within({.pairs = 0})["pictures"]["crop"]["box"] ==
+        Json{{"x", 26}, {"y", 0}, {"width", 38}, {"height", 34}});
+  const Json left_out = worst_within({.pairs = 0, .crop_bytes = 0});
+  CHECK_FALSE(left_out.contains("pictures"));
+  CHECK(left_out["alone"].get<std::string>().ends_with(" --html pair.html"));
 }
 
 }  // namespace
