@@ -14,7 +14,7 @@ libraries="doctest-dev fonts-dejavu-core libcli11-dev libcpp-httplib-dev libdefl
            libopenimageio-dev libpng-dev libtbb-dev libtiff-dev libtomlplusplus-dev nlohmann-json3-dev
            openimageio-tools zlib1g-dev"
 shaders="glslang-dev glslang-tools libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools"
-browser="chromium chromium-driver"
+browser="chromium chromium-driver firefox-esr"
 [[ $system != ubuntu* ]] || browser="" # There they are snaps, so the tests of the pages are skipped.
 
 declare -A packages=(

@@ -1,4 +1,4 @@
-/* exported byId, make, iconButton, ask, Latest, valueAt, listOf, isTable */
+/* exported byId, make, iconButton, ask, Latest, valueAt, listOf, isTable, entriesOf, nameOf, inWords, setText */
 "use strict";
 
 const byId = id => document.getElementById(id);
@@ -74,3 +74,17 @@ const valueAt = (tree, path) => path.reduce((node, step) => node == null ? undef
 
 /** A key that may hold one value or a list, as a list of texts. */
 const listOf = value => value === undefined ? [] : [].concat(value).map(String);
+
+/** A key that holds a list of tables, or else an empty list. */
+const entriesOf = (table, key) => Array.isArray(table[key]) && table[key].every(isTable) ? table[key] : [];
+
+const nameOf = effect => String(effect.name || effect.type || "effect");
+
+/** "a, b and c". */
+const inWords = (items, last = "and") =>
+  [items.slice(0, -1).join(", "), ...items.slice(-1)].filter(Boolean).join(` ${last} `);
+
+/** Leaves an element alone if it has that text, so that an alert is not read out again, nor a selection lost. */
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

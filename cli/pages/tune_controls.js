@@ -1,10 +1,10 @@
-/* global make, iconButton, valueAt, isTable, listOf */
-/* exported Control, keyedFrames */
+/* global ask, make, iconButton, valueAt, listOf, setText, keyedFrames, removeKeyEdits, overridesOf */
+/* exported Control */
 "use strict";
 
-/** The frames of a keyed value, each with the key that spells it. */
-const keyedFrames = value => new Map(Object.keys(isTable(value) ? value : {})
-    .filter(key => key !== "ease").map(key => [Number(key), key]));
+/** A text with its long numbers cut to that many digits. */
+const rounded = (text, digits) =>
+  text.replace(/-?\d+\.\d{5,}(e-?\d+)?/g, long => Number(Number(long).toPrecision(digits)));
 
 /** Where a slider runs, and how its position and its value turn into each other. */
 function sliderScale({useful: [low, high], valid, control, initial}) {
@@ -34,9 +34,9 @@ function swatchOf(text, isLinear) {
           opacity: opacity < 1 ? twoDigits(opacity) : ""};
 }
 
-/** One row of the panel: a Param, bound to one key of an effect or of one of its entries. */
+/** One row of the panel: a Param, bound to one key of an effect, of one of its entries, or of [passes]. */
 class Control {
-  /** `table` is the path of what holds the key. `app` has the recipe, the timeline and the stage. */
+  /** `table` is the path of what holds the key. `app` has the recipe, the timeline, the stage and the stack. */
   constructor(app, param, table) {
     this.app = app;
     this.param = param;
@@ -47,18 +47,24 @@ class Control {
     this._updates = [];
     this._inputs = make("div", {className: "inputs"});
     this._problem = make("p", {className: "problem", role: "alert"});
-    const canKey = ["number", "whole", "numbers", "color"].includes(param.control) && app.timeline.isSequence;
+    this._why = make("p", {className: "why"});
+    const canKey = ["number", "whole", "numbers", "color"].includes(param.control) && app.timeline.isSequence &&
+        table[0] === "effect";
     this._keyButton = canKey && iconButton("key", "", `Set or remove a key of ${param.name} on this frame (K)`,
                                            () => this._toggleKey(), {id: `${this.id}:key`});
-    const reset = iconButton("reset", "\u21ba", `Reset ${param.name}`, () => {
+    const reset = iconButton("reset", "\u21ba", `Reset ${param.name}${canKey ? ", with any keys" : ""}`, () => {
       this.element.querySelector(".inputs > input, select, .inputs > button").focus();
       this.set(undefined);
     });
     this.element = make("div", {className: `control control-${param.control}`},
                         make("label", {htmlFor: this.id}, param.name), this._inputs,
-                        make("div", {className: "ends"}, this._keyButton, reset), this._problem);
+                        make("div", {className: "ends"}, this._keyButton, reset), this._why, this._problem);
+    // A change sets the key of the current frame, so that must stand still.
+    for (const kind of ["pointerdown", "input"])
+      this.element.addEventListener(kind, () => keyedFrames(this.written).size > 0 && app.timeline.pause(), true);
+    this.element.classList.toggle("selects", ["select", "exclude", "invert", "mask"].includes(param.name));
     const range = param.valid ? ` From ${param.valid[0]} to ${param.valid[1]}.` : "";
-    this.element.dataset.help = `${param.name}: ${param.help}${range}`;
+    this.element.dataset.help = `${param.name}: ${app.words(param.help)}${range}`;
     this._inputs.append(...this.build());
   }
 
@@ -91,18 +97,19 @@ class Control {
     this.element.classList.toggle("is-keyed", frames.size > 0);
     if (this._keyButton) {
       this._keyButton.textContent = frames.has(this.app.timeline.frame) ? "\u25c6" : "\u25c7";
-      this._keyButton.disabled = this._text() === "";
+      this._keyButton.disabled = frames.size === 0 && this._text() === "";
     }
     for (const update of this._updates) update();
     const isItsOwn = problem.startsWith(`${this.key}:`) || problem.startsWith(`${this.key} at frame`);
-    this._problem.textContent = isItsOwn ? problem.slice(this.key.length).replace(/^:? /, "") : "";
+    setText(this._problem, isItsOwn ? this.app.words(problem.slice(this.key.length).replace(/^:? /, "")) : "");
+    this._showWhy();
     return isItsOwn;
   }
 
-  /** On a keyed value, sets the key of the current frame. Undefined takes the key out of the recipe. */
+  /** On a keyed value, sets the key of the current frame. Undefined takes the value out of the recipe, keys and all. */
   set(value, gesture = null) {
     const frame = this.app.timeline.frame;
-    return this.app.recipe.change(tree => {
+    return this._change(tree => {
       if (value === undefined) return valueAt(tree, this.path) === undefined ? [] : [{op: "erase", path: this.path}];
       const frames = keyedFrames(valueAt(tree, this.path));
       const path = frames.size > 0 ? [...this.path, frames.get(frame) || String(frame)] : this.path;
@@ -110,18 +117,45 @@ class Control {
     }, gesture);
   }
 
+  // The trial remembers how often the picture had changed before this gesture.
+  _change(plan, gesture = null) {
+    if (!gesture || !this._trial || this._trial.gesture !== gesture)
+      this._trial = {gesture, before: this.app.stage.changes};
+    const trial = this._trial;
+    return this.app.recipe.change(plan, {gesture, keeps: this.path}).then(() => {
+      trial.text = this.app.recipe.state.text;
+      if (this.element.isConnected && !this.app.recipe.isBehind) this._showWhy();
+    });
+  }
+
+  // Why moving it does nothing.
+  _showWhy() {
+    const {recipe, stack, stage, flags} = this.app, effect = this.path[0] === "effect" && recipe.effects[this.path[1]];
+    const isIdle = this._trial && this.written !== undefined && stage.isShowing(this._trial.text) &&
+        stage.changes === this._trial.before;
+    const why = (effect ? overridesOf(effect, stack.typeOf(effect), this.path)
+        : flags.includes(this.param.name) && {text: "Overridden on the command line.", links: [], isWhole: true}) ||
+        {text: isIdle ? "That changed no pixel of this frame." : "", links: []};
+    if (JSON.stringify(why) === this._shownWhy) return;
+    this._shownWhy = JSON.stringify(why);
+    this.element.classList.toggle("is-overridden", Boolean(why.isWhole));
+    const link = ({text, path}) => make("button", {onclick: () => stack.lead(path)}, text);
+    this._why.replaceChildren(why.text, ...why.links.map(link));
+    this._why.hidden = why.text === "";
+  }
+
   // What it is on this frame, if the recipe says.
   _ownText(path = this.path, key = this.key) {
     const written = valueAt(this.app.recipe.tree, path), frames = keyedFrames(written);
     if (frames.size === 0) return listOf(written).join(",");
     if (frames.has(this.app.timeline.frame)) return String(written[frames.get(this.app.timeline.frame)]);
-    const between = (this.report.values || {})[key] || "";
-    return between.replace(/-?\d+\.\d{5,}(e-?\d+)?/g, digits => Number(Number(digits).toPrecision(4)));
+    const between = valueAt(this.app.stage.report.keys, [path[1], key]) || "";
+    return rounded(between, 4);
   }
 
   // What it is if the recipe does not say. An entry takes after its effect.
   _defaultText() {
-    const inherits = this.path.length > 3 && !["select", "mask", "invert"].includes(this.param.name);
+    const inherits = typeof this.path[3] === "number" && !["select", "mask", "invert"].includes(this.param.name);
     return (inherits && this._ownText([...this.path.slice(0, 2), this.param.name], this.param.name)) ||
         this.param.initial;
   }
@@ -137,14 +171,27 @@ class Control {
     return parts.length > 1 ? parts : parts[0];
   }
 
+  // Between keys it asks limn for the value, as the picture of this frame may be late or broken.
   _toggleKey() {
-    const frame = this.app.timeline.frame;
-    this.app.recipe.change(tree => {
-      const frames = keyedFrames(valueAt(tree, this.path)), value = this._valueOf(this._text()), path = this.path;
-      if (frames.size === 0) return [{op: "set", path, value: {[frame]: value}}];
-      if (!frames.has(frame)) return [{op: "set", path: [...path, String(frame)], value}];
-      return [frames.size > 1 ? {op: "erase", path: [...path, frames.get(frame)]} : {op: "set", path, value}];
+    const {recipe, timeline} = this.app, {frame} = timeline, {path} = this;
+    recipe.change(async (tree, {text}) => {
+      const written = valueAt(tree, path), frames = keyedFrames(written);
+      if (frames.has(frame)) return removeKeyEdits(tree, path, frame);
+      if (frames.size === 0 && written !== undefined) return [{op: "set", path, value: {[frame]: written}}];
+      const {keys} = await ask("keys", {text, frame}), given = key => valueAt(keys, [path[1], key]);
+      const now = frames.size > 0 ? given(this.key) : given(this.param.name) || this._text();
+      if (!now) this.app.tell("A key of this effect is wrong, so there is no value here to keep.", true);
+      const value = now && this._valueOf(rounded(now, 7));
+      if (frames.size === 0) return now ? [{op: "set", path, value: {[frame]: value}}] : [];
+      return now ? [{op: "set", path: [...path, String(frame)], value}] : [];
     });
+  }
+
+  // Emptying a keyed field takes away this frame's key alone.
+  _clear() {
+    const {frame} = this.app.timeline;
+    if (keyedFrames(this.written).size === 0) return this.set(undefined);
+    return this.app.recipe.change(tree => removeKeyEdits(tree, this.path, frame));
   }
 
   _field() {
@@ -154,11 +201,13 @@ class Control {
     field.onblur = () => { isTyped = false; };
     field.onchange = () => {
       isTyped = false;
-      this.set(field.value.trim() === "" ? undefined : this._valueOf(field.value.trim()));
+      if (field.value.trim() === "") this._clear();
+      else this.set(this._valueOf(field.value.trim()));
     };
     this._updates.push(() => {
       if (!isTyped && field.value !== this._ownText()) field.value = this._ownText();
-      field.placeholder = this._defaultText() || (this.param.control === "text" ? this.param.placeholder : "\u2013");
+      const hint = this.param.placeholder === "SRC" ? "file, or :layer" : this.param.placeholder;
+      field.placeholder = this._defaultText() || (["text", "numbers"].includes(this.param.control) ? hint : "\u2013");
     });
     return field;
   }
@@ -166,7 +215,10 @@ class Control {
   // Drags on the input are one step of Undo.
   _dragged(input, read) {
     input.oninput = () => this.set(read(), input.id);
-    input.onchange = () => this.app.recipe.endGesture();
+    input.onchange = () => {
+      if (this._trial) this._trial.gesture = null;
+      this.app.recipe.endGesture();
+    };
     return input;
   }
 
@@ -179,7 +231,10 @@ class Control {
     const {min, max, step, place, value} = sliderScale(this.param);
     const label = count > 1 ? `${this.param.name} ${this.param.placeholder.split(",")[index]}` : this.param.name;
     const slider = make("input", {type: "range", id: `${this.id}:slider${index}`, min, max, step, "aria-label": label});
-    const numbers = () => [...Array(count).keys()].map(i => Number(this._text().split(",")[i]) || 0);
+    // A pair without a default, such as NEAR,FAR, starts as wide as the sliders go.
+    const unset = count === 2 ? [min, max].map(value) : [];
+    const numbers = () =>
+      [...Array(count).keys()].map(i => Number((this._text() ? this._text().split(",") : unset)[i]) || 0);
     this._updates.push(() => { slider.value = Math.max(place(numbers()[index]) || 0, min); });
     return this._dragged(slider, () => {
       const all = numbers();
@@ -219,7 +274,7 @@ class Control {
   _toggle(choice) {
     const chosen = () => this._ownText().toLowerCase().split(",").map(part => part.trim()).filter(Boolean);
     const button = make("button", {id: `${this.id}:${choice}`}, choice);
-    button.onclick = () => this.app.recipe.change(() => {
+    button.onclick = () => this._change(() => {
       const next = chosen().includes(choice) ? chosen().filter(other => other !== choice) : [...chosen(), choice];
       return [next.length > 0 ? {op: "set", path: this.path, value: next.join(",")} : {op: "erase", path: this.path}];
     });

@@ -1,52 +1,6 @@
-/* global Control, make, iconButton, valueAt, listOf */
-/* exported ListControl, pickEdits, recastEdits */
+/* global Control, make, iconButton, listOf, addToList, takeFromList, selectorFor */
+/* exported controlFor */
 "use strict";
-
-/** Edits of a key that holds one value or a list. */
-function addToList(tree, path, text) {
-  const written = valueAt(tree, path);
-  if (listOf(written).includes(text)) return [];
-  if (Array.isArray(written)) return [{op: "append", path, value: text}];
-  return [{op: "set", path, value: written === undefined ? text : [written, text]}];
-}
-
-function takeFromList(tree, path, text) {
-  const list = listOf(valueAt(tree, path)), place = list.indexOf(text);
-  return place < 0 ? [] : [{op: "erase", path: list.length > 1 ? [...path, place] : path}];
-}
-
-/** A name that two Cryptomattes share needs the effect to say which; and if it says, it must say the right one. */
-function cryptomatteEdits(tree, table, thing) {
-  const path = [...table.slice(0, 2), "cryptomatte"], written = valueAt(tree, path);
-  const isNeeded = thing.cryptomatte && (thing.shadowed || written !== undefined);
-  const isRight = thing.cryptomatte.toLowerCase().includes(String(written).toLowerCase());
-  return isNeeded && !isRight ? [{op: "set", path, value: thing.cryptomatte}] : [];
-}
-
-/** What a click does to the selection of `table`: replaces it; with Shift, adds; with Ctrl or Alt, takes away. */
-function pickEdits(tree, table, thing, event) {
-  const select = [...table, "select"], exclude = [...table, "exclude"];
-  const has = path => listOf(valueAt(tree, path)).includes(thing.select);
-  const takesAway = event.ctrlKey || event.altKey || event.metaKey;
-  if (has(select) && (takesAway || event.shiftKey)) return takeFromList(tree, select, thing.select);
-  if (takesAway) return addToList(tree, exclude, thing.select);
-  if (event.shiftKey && has(exclude)) return takeFromList(tree, exclude, thing.select);
-  const chosen = event.shiftKey ? addToList(tree, select, thing.select)
-      : [{op: "set", path: select, value: thing.select}, ...takeFromList(tree, exclude, thing.select)];
-  return [...chosen, ...cryptomatteEdits(tree, table, thing)];
-}
-
-/** Wherever the recipe selects the name, it is to select the thing instead. */
-function recastEdits(tree, name, thing) {
-  const tables = tree.effect.flatMap((effect, place) =>
-    [["effect", place], ...[...listOf(effect.objects).keys()].map(index => ["effect", place, "objects", index])]);
-  return tables.flatMap(table => {
-    const path = [...table, "select"], written = valueAt(tree, path), place = listOf(written).indexOf(name);
-    if (place < 0) return [];
-    return [{op: "set", path: Array.isArray(written) ? [...path, place] : path, value: thing.select},
-            ...cryptomatteEdits(tree, table, thing)];
-  });
-}
 
 /** A key that takes a list, as chips. If it takes objects, its field searches the frame's names. */
 class ListControl extends Control {
@@ -59,10 +13,17 @@ class ListControl extends Control {
     this._search.oninput = this._search.onclick = () => this._showFound();
     this._search.onkeydown = event => {
       if (event.key === "Enter") this._addTyped();
-      if (event.key === "ArrowDown") this._showFound();
+      if (event.key !== "ArrowDown") return;
+      event.preventDefault();
+      if (!this._found.firstChild) this._showFound();
+      if (this._found.firstChild) this._found.querySelector("button").focus();
     };
     this.element.append(this._found);
-    this.element.addEventListener("keydown", event => event.key === "Escape" && this._found.replaceChildren());
+    this.element.addEventListener("keydown", ({key, target}) => {
+      const isFirst = this._found.firstChild && this._found.firstChild.contains(target);
+      if (this._found.contains(target) && (key === "Escape" || (key === "ArrowUp" && isFirst))) this._search.focus();
+      if (key === "Escape") this._found.replaceChildren();
+    });
     this.element.addEventListener("focusout", event => {
       if (!this.element.contains(event.relatedTarget)) this._closeSoon();
     });
@@ -91,7 +52,7 @@ class ListControl extends Control {
         this._onStyle && iconButton("style", "\u270e", `Give ${name} a style of its own`, () => this._onStyle(name)),
         iconButton("remove", "\u00d7", `Remove ${name}`, () => {
           this._search.focus();
-          this.app.recipe.change(tree => takeFromList(tree, this.path, name));
+          this.app.recipe.change(tree => takeFromList(tree, this.path, name), {keeps: this.path});
         }))));
   }
 
@@ -107,9 +68,10 @@ class ListControl extends Control {
   _showFound() {
     const mostShown = 100, row = thing => make(
         "div", {},
-        make("button", {className: "title", onclick: () => this._add(thing.select, thing)},
+        make("button", {className: "title", onclick: () => this._add(this._selector(thing))},
              make("b", {}, thing.name), make("span", {}, thing.layer)),
-        this._onStyle && make("button", {className: "style", onclick: () => this._onStyle(thing.select)}, "Style"));
+        this._onStyle &&
+            make("button", {className: "style", onclick: () => this._onStyle(this._selector(thing))}, "Style"));
     this._found.replaceChildren(...this._matches().slice(0, mostShown).map(row));
   }
 
@@ -117,15 +79,20 @@ class ListControl extends Control {
   _addTyped() {
     const typed = this._search.value.trim(), [first] = this._matches();
     if (typed === "") return this._showFound();
-    if (first && !(/^[\d,-]+$/.test(typed) && first.name !== typed)) return this._add(first.select, first);
-    this._add(typed, null);
+    if (first && !(/^[\d,-]+$/.test(typed) && first.name !== typed)) return this._add(this._selector(first));
+    this._add(typed);
   }
 
-  _add(text, thing) {
+  _selector(thing) {
+    return selectorFor(thing, this.app.recipe.effects[this.path[1]]);
+  }
+
+  _add(text) {
     this._search.value = "";
     this._search.focus();
     this._found.replaceChildren();
-    this.app.recipe.change(tree => [...addToList(tree, this.path, text),
-                                    ...thing ? cryptomatteEdits(tree, this.path, thing) : []]);
+    this.app.recipe.change(tree => addToList(tree, this.path, text));
   }
 }
+
+const controlFor = (app, param, table) => new (param.control === "list" ? ListControl : Control)(app, param, table);

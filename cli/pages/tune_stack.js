@@ -1,66 +1,86 @@
-/* global Control, ListControl, pickEdits, recastEdits, byId, make, iconButton, valueAt, listOf, isTable */
+/* global Card, addToList, selectorFor, byId, valueAt, listOf, entriesOf, nameOf, plainEntries, isOnEverything */
 /* exported Stack */
 "use strict";
 
-/** The panel: a card for each effect, and the controls of the current one. */
+/** The panel's list of effects, and what can be done to them and to their entries. Each is known by its path. */
 class Stack {
-  /** `app` has the recipe, the timeline, the stage, and the `types` of effect. */
+  /** `app` has the recipe, the timeline, the stage, the picker, and the `types` of effect. */
   constructor(app) {
     this._app = app;
     this._recipe = app.recipe;
     this._shape = null;
     this._cards = [];
-    this._entry = null;  // The open entry of the current effect, as [list, place].
-    this._showsMore = false;
+    this.entry = null;  // The open entry of the current effect, as [list, place].
+    this.unfolded = new Set();
+  }
+
+  /** The table whose selection a click changes. */
+  get target() {
+    const {current} = this._recipe.state, isStyle = this._hasEntry() && this.entry[0] === "objects";
+    return ["effect", current, ...isStyle ? this.entry : []];
+  }
+
+  typeOf(effect) {
+    return this._app.types.find(known => known.type === String(effect.type).toLowerCase());
+  }
+
+  /** The params that an effect has because its files declare them. */
+  declared(place) {
+    return (this._app.stage.report.steps[place] || {}).params || [];
   }
 
   /** The elements are made anew only when their number changes, so that a slider can be held meanwhile. */
   refresh() {
     if (this._recipe.isBehind) return;
     const effects = this._recipe.effects, {current} = this._recipe.state;
-    if (current !== this._current || (this._entry && !valueAt(effects, [current, ...this._entry]))) this._entry = null;
+    if (!this._hasEntry()) this.entry = null;
     this._current = current;
     const lists = effects.map(effect =>
-      [effect.type, this._entries(effect, "objects").length, this._entries(effect, "lines").length]);
-    const shape = JSON.stringify([current, this._entry, this._app.timeline.isSequence, this._declared(current), lists]);
-    if (shape !== this._shape) this._build();
+      [effect.type, entriesOf(effect, "objects").length, entriesOf(effect, "lines").length]);
+    const shape = JSON.stringify([current, this.entry, this._app.timeline.isSequence, this.declared(current), lists]);
+    const focused = byId("stack").contains(document.activeElement) && document.activeElement;
+    if (shape !== this._shape) {
+      this._cards = effects.map((effect, place) => new Card(this._app, place));
+      byId("stack").replaceChildren(...this._cards.map(card => card.element));
+    }
     this._shape = shape;
-    for (const refresh of this._cards) refresh();
+    for (const card of this._cards) card.refresh();
+    this._placeFocus(focused);
     byId("empty").hidden = effects.length > 0 || !this._recipe.tree;
-    const canPick = effects.length > 0 && this._app.stage.survey.things.length > 0;
-    const entry = this._target().length > 2 ? `, style ${this._entry[1] + 1}` : "";
-    byId("hint").textContent =
-        canPick ? `for ${this._name(effects[current])}${entry}. Shift adds, Ctrl takes away.` : "";
+    this._app.picker.refresh();
   }
 
   add(type) {
-    this._focusNext = "title";
     return this._recipe.change((tree, state) => {
-      const names = this._recipe.effects.map(effect => this._name(effect));
+      const names = this._recipe.effects.map(nameOf);
       let name = type;
       for (let number = 2; names.includes(name); ++number) name = `${type}${number}`;
       Object.assign(state, {current: names.length, solo: null});
+      this._focusNext = [`effect.${names.length}:title`];
       return [{op: "append", path: ["effect"], value: name === type ? {type} : {type, name}}];
     });
   }
 
-  remove(place = this._current) {
-    this._focusNext = "title";
+  remove(path) {
+    const list = path.slice(0, -1), place = path[path.length - 1];
     return this._recipe.change((tree, state) => {
-      if (!this._recipe.effects[place]) return [];
-      this._renumber(state, other => other === place ? null : other - (other > place));
-      if (state.current === null) state.current = Math.max(Math.min(place, this._recipe.effects.length - 2), 0);
-      return [{op: "erase", path: ["effect", place]}];
+      if (!valueAt(tree, path)) return [];
+      const left = valueAt(tree, list).length - 1, next = Math.max(Math.min(place, left - 1), 0);
+      this._renumber(path, state, other => other === place ? null : other - (other > place));
+      if (state.current === null) state.current = next;
+      this._focusNext = [`${list.join(".")}.${next}:title`, `${list.join(".")}:add`];
+      return [{op: "erase", path}, ...left === 0 && path.length > 2 ? [{op: "erase", path: list}] : []];
     });
   }
 
-  move(by, place = this._current) {
-    this._focusNext = by < 0 ? "up" : "down";
+  move(path, by) {
+    const list = path.slice(0, -1), place = path[path.length - 1], moved = [...list, place + by];
     return this._recipe.change((tree, state) => {
-      if (!this._recipe.effects[place + by]) return [];
-      this._renumber(state, other => other === place ? place + by : other === place + by ? place : other);
-      state.current = place + by;
-      return [{op: "lift", path: ["effect", Math.max(place, place + by)]}];
+      if (!valueAt(tree, path) || !valueAt(tree, moved)) return [];
+      this._renumber(path, state, other => other === place ? place + by : other === place + by ? place : other);
+      if (path.length === 2) state.current = place + by;
+      this._focusNext = [by < 0 ? "up" : "down", "title"].map(part => `${moved.join(".")}:${part}`);
+      return [{op: "lift", path: [...list, Math.max(place, place + by)]}];
     });
   }
 
@@ -69,8 +89,22 @@ class Stack {
   }
 
   chooseNext(by) {
-    this._focusNext = "title";
-    this.choose(this._current + by);
+    this._recipe.arrange(({current}) => {
+      const next = this._recipe.effects[current + by] ? current + by : current;
+      this._focusNext = [`effect.${next}:title`];
+      return {current: next};
+    });
+  }
+
+  /** An entry of the current effect, as [list, place]; null closes it. */
+  open(entry) {
+    return this._recipe.arrange(() => { this.entry = entry; });
+  }
+
+  /** Opens what holds a control of the current effect, and gives it the focus. */
+  lead(path) {
+    this._focusNext = [path.join(".") + ":slider0", path.join("."), path.join(".") + ":default"];
+    return this.open(path.length > 3 ? path.slice(2, 4) : this.entry);
   }
 
   toggleMute(place = this._current) {
@@ -82,187 +116,69 @@ class Stack {
     if (this._recipe.effects[place]) this._recipe.arrange(({solo}) => ({solo: solo === place ? null : place}));
   }
 
-  /** A look from another shot names objects that are not here. One click then recasts a name in all of its effects. */
-  pick(thing, event) {
-    const table = this._target(), {unknown = []} = this._app.stage.report.steps[this._current] || {};
-    const isPlain = !(event.shiftKey || event.ctrlKey || event.altKey || event.metaKey);
-    return this._recipe.change(tree => {
-      if (!valueAt(tree, table)) return [];
-      const selected = listOf(valueAt(tree, table).select);
-      const absent = unknown.find(name => selected.length === 0 ? !listOf(valueAt(tree, table).exclude).includes(name)
-          : String(selected) === name);
-      return isPlain && absent ? recastEdits(tree, absent, thing) : pickEdits(tree, table, thing, event);
-    });
-  }
-
   findName() {
-    const field = byId([...this._target(), "select"].join("."));
+    const field = byId([...this.target, "select"].join("."));
     if (field) field.focus();
   }
 
-  // Whose selection a click changes.
-  _target() {
-    return ["effect", this._current, ...this._entry && this._entry[0] === "objects" ? this._entry : []];
+  /** It starts as a copy of the last, which it hides, so that the picture stays as it is. */
+  addLines() {
+    return this._append("lines", effect => entriesOf(effect, "lines").slice(-1)[0] || {});
   }
 
-  _renumber(state, newPlace) {
-    state.muted = state.muted.map(newPlace).filter(place => place !== null);
+  /** Opens the style of that selector, or makes one. Without it, the style is for what was or is next clicked. */
+  style(selector) {
+    const place = this._current, effect = this._recipe.effects[place], {pointed} = this._app.picker;
+    this._app.picker.pointed = null;
+    const select = selector || (pointed ? selectorFor(pointed.thing, effect) : undefined);
+    const known = entriesOf(effect, "objects").findIndex(entry => select && String(entry.select) === select);
+    if (known >= 0) return this.lead(["effect", place, "objects", known, "select"]);
+    // A style selects nothing, so an effect that needs a selection and has none is given one.
+    const type = this.typeOf(effect), hasNone = type.needsSelection && plainEntries(effect).length === 0 &&
+        [effect.select, effect.mask, effect.exclude].flatMap(listOf).length === 0;
+    const needed = hasNone && (isOnEverything(effect, type) ? "*" : select);
+    return this._append("objects", () => ({select, restyle: true}),
+                        tree => needed ? addToList(tree, ["effect", place, "select"], needed) : []);
+  }
+
+  _append(list, entryFor, moreEdits = () => []) {
+    return this._recipe.change((tree, {current}) => {
+      const effect = this._recipe.effects[current], path = ["effect", current, list];
+      this.entry = [list, entriesOf(effect, list).length];
+      this._focusNext = [`${path.join(".")}.${this.entry[1]}:title`];
+      return [...moreEdits(tree), {op: "append", path, value: entryFor(effect)}];
+    });
+  }
+
+  _hasEntry() {
+    const {effects, state: {current}} = this._recipe;
+    return Boolean(this.entry && current === this._current && effects[current] &&
+                   entriesOf(effects[current], this.entry[0])[this.entry[1]]);
+  }
+
+  // Follows the effects, or the entries of one list, to their new places.
+  _renumber(path, state, newPlace) {
+    if (path.length > 2) {
+      const place = this.entry && this.entry[0] === path[2] ? newPlace(this.entry[1]) : undefined;
+      if (place !== undefined) this.entry = place === null ? null : [path[2], place];
+      return;
+    }
+    for (const key of ["muted", "linked"]) state[key] = state[key].map(newPlace).filter(place => place !== null);
     state.solo = state.solo === null ? null : newPlace(state.solo);
     state.current = newPlace(state.current);
+    this.entry = null;
   }
 
-  _name(effect) {
-    return String(effect.name || effect.type || "effect");
-  }
-
-  _entries(effect, list) {
-    return Array.isArray(effect[list]) && effect[list].every(isTable) ? effect[list] : [];
-  }
-
-  _selected(table) {
-    return [...listOf(table.select), ...listOf(table.mask)];
-  }
-
-  _build() {
-    const hadFocus = byId("stack").contains(document.activeElement), focused = document.activeElement.id;
-    this._cards = [];
-    byId("stack").replaceChildren(...this._recipe.effects.map((effect, place) => this._card(place)));
-    const wanted = byId(`effect.${this._current}:${this._focusNext}`), title = byId(`effect.${this._current}:title`);
-    const next = [wanted, hadFocus && byId(focused), (hadFocus || wanted) && title].find(one => one && !one.disabled);
-    if (next) next.focus();
+  // On what the last action asked for. If what had it is gone, on its successor or else on something near.
+  _placeFocus(focused) {
+    const isLost = focused && (!focused.isConnected || !focused.offsetParent);
+    const ids = [...this._focusNext || [], ...isLost ? [focused.id] : []];
+    if (ids.length > 0) ids.push(`effect.${this._current}:title`, "open-add");
     this._focusNext = null;
-  }
-
-  _card(place) {
-    const isCurrent = place === this._current, count = this._recipe.effects.length, controls = [];
-    const type = this._app.types.find(known => known.type === String(this._recipe.effects[place].type).toLowerCase());
-    const icon = (name, sign, title, action, more) =>
-      iconButton(name, sign, title, action, {id: `effect.${place}:${name}`, ...more});
-    const [name, summary] = [make("b"), make("span")];
-    const title = make("button", {className: "title", id: `effect.${place}:title`, "aria-expanded": isCurrent,
-                                  "data-help": type ? type.summary : "", onclick: () => this.choose(place)},
-                       name, summary);
-    const mute = icon("mute", "M", "Mute (M)", () => this.toggleMute(place));
-    const solo = icon("solo", "S", "Solo (S)", () => this.toggleSolo(place));
-    const head = make("div", {className: "head"}, title, mute, solo,
-                      icon("up", "\u2191", "Earlier (Alt+Up)", () => this.move(-1, place), {disabled: place === 0}),
-                      icon("down", "\u2193", "Later (Alt+Down)", () => this.move(1, place),
-                           {disabled: place === count - 1}),
-                      icon("delete", "\u00d7", "Remove (Delete)", () => this.remove(place)));
-    const problem = make("p", {className: "problem", role: "alert"}), note = make("p", {className: "note"});
-    const card = make("section", {className: `card${isCurrent ? " is-current" : ""}`}, head, problem, note,
-                      isCurrent && type && this._body(place, type, controls));
-    this._cards.push(() => {
-      const effect = this._recipe.effects[place], report = this._app.stage.report.steps[place] || {};
-      const shownAt = controls.filter(control => control.refresh());
-      const isInSight = shownAt.some(control => !control.element.closest("details:not([open])"));
-      name.textContent = this._name(effect);
-      const selected = [effect, ...this._entries(effect, "objects")].flatMap(this._selected);
-      summary.textContent = [...new Set(selected)].join(", ");
-      mute.setAttribute("aria-pressed", this._recipe.state.muted.includes(place));
-      solo.setAttribute("aria-pressed", this._recipe.state.solo === place);
-      card.classList.toggle("is-muted", this._recipe.unheard.includes(place));
-      card.classList.toggle("has-problem", Boolean(report.problem) && !report.awaitsSelection);
-      problem.textContent = isInSight || report.awaitsSelection ? "" : report.problem || "";
-      note.textContent = this._notes(report).join("\n");
-    });
-    return card;
-  }
-
-  _notes({awaitsSelection, unknown = [], notes = []}) {
-    const how = this._app.stage.survey.things.length > 0 ? "Click an object in the picture, or find it by name."
-        : "This frame has no IDs, so give it a mask.";
-    return [...awaitsSelection ? [`Nothing is selected. ${how}`] : [],
-            ...unknown.length > 0 ? [`Nothing here is named ${unknown.join(" or ")}. ${how}`] : [], ...notes];
-  }
-
-  /** The params that an effect has because its files declare them. */
-  _declared(place) {
-    return (this._app.stage.report.steps[place] || {}).params || [];
-  }
-
-  _body(place, type, controls) {
-    const table = ["effect", place], effect = this._recipe.effects[place];
-    const row = (param, holder) => {
-      const control = new (param.control === "list" ? ListControl : Control)(this._app, param, holder);
-      const canStyle = param.name === "select" && holder === table && type.objects.some(({group}) => group);
-      if (canStyle) control.onStyle = name => this._style(place, type, name);
-      controls.push(control);
-      return control.element;
-    };
-    const own = type.params.filter(param => param.group === type.params[0].group), fewest = 3;
-    const main = own.some(param => param.common) ? own.filter(param => param.common) : own.slice(0, fewest);
-    const first = [...type.params.filter(param => ["select", "exclude"].includes(param.name)), ...main,
-                   ...this._declared(place).filter(param => param.common)];
-    const all = [...this._declared(place), ...type.params];
-    const set = all.filter(param => !first.includes(param) && (param.name in effect || param.name === "mix"));
-    const rest = all.filter(param => !first.includes(param) && !set.includes(param));
-    const heading = (param, i) => i > 0 && param.group !== rest[i - 1].group && make("h3", {}, param.group);
-    const more = make("details", {open: this._showsMore, ontoggle: () => { this._showsMore = more.open; }},
-                      make("summary", {id: `effect.${place}:more`}, `${rest.length} more`),
-                      ...rest.flatMap((param, i) => [heading(param, i), row(param, table)]));
-    return make("div", {className: "body"}, ...[...first, ...set].map(param => row(param, table)),
-                ...this._list(place, "objects", type.objects, row), ...this._list(place, "lines", type.lines, row),
-                more);
-  }
-
-  _list(place, list, params, row) {
-    const path = ["effect", place, list], entries = this._entries(this._recipe.effects[place], list);
-    const addLine = () => this._append(path, () => [{op: "append", path, value: {}}]);
-    const adder = list === "lines" && params.length > 0 &&
-        make("button", {className: "add-line", id: `${path.join(".")}:add`, onclick: addLine,
-                        "data-help": "Each set of lines has its own sources and pen."}, "+ Set of lines");
-    return [entries.length > 0 && make("h3", {}, list === "lines" ? "Sets of lines" : "Styles"),
-            ...entries.map((entry, index) => this._entryCard([...path, index], params, row)), adder];
-  }
-
-  _entryCard(path, params, row) {
-    const isOpen = String(this._entry) === String(path.slice(2)), name = make("b"), summary = make("span");
-    const toggle = () => {
-      this._entry = isOpen ? null : path.slice(2);
-      this.refresh();
-    };
-    const remove = () => this._recipe.change(tree => {
-      this._entry = null;
-      return [{op: "erase", path: valueAt(tree, path.slice(0, 3)).length > 1 ? path : path.slice(0, 3)}];
-    });
-    this._cards.push(() => {
-      const entry = valueAt(this._recipe.tree, path), named = ["select", "mask", "sources"];
-      name.textContent = named.flatMap(key => listOf(entry[key])).join(", ") || "default";
-      summary.textContent = Object.entries(entry).filter(([key]) => !named.includes(key))
-          .map(([key, value]) => `${key} ${isTable(value) ? "\u25c6" : value}`).join(", ");
-    });
-    const isRare = param => path[2] === "objects" && !param.group && param.name !== "select" &&
-        !(param.name in valueAt(this._recipe.tree, path));
-    return make("div", {className: "entry"},
-                make("div", {className: "head"},
-                     make("button", {className: "title", id: `${path.join(".")}:title`, "aria-expanded": isOpen,
-                                     onclick: toggle}, name, summary),
-                     iconButton("delete", "\u00d7", "Remove", remove)),
-                isOpen && make("div", {className: "body"},
-                               ...params.filter(param => !isRare(param)).map(param => row(param, path))));
-  }
-
-  // Opens the new entry.
-  _append(path, edits) {
-    return this._recipe.change(tree => {
-      this._entry = [path[2], this._entries(tree.effect[path[1]], path[2]).length];
-      return edits(tree.effect[path[1]]);
-    });
-  }
-
-  // An effect that was on everything must stay so once it has an entry.
-  _style(place, type, name) {
-    const path = ["effect", place, "objects"], entries = this._entries(this._recipe.effects[place], "objects");
-    const known = entries.findIndex(entry => String(entry.select) === name);
-    if (known >= 0) {
-      this._entry = ["objects", known];
-      return this.refresh();
-    }
-    this._append(path, effect => {
-      const isOnAll = !type.needsSelection && this._selected(effect).length === 0 && entries.length === 0;
-      return [...isOnAll ? [{op: "set", path: ["effect", place, "select"], value: "*"}] : [],
-              {op: "append", path, value: {select: name}}];
-    });
+    const next = ids.map(byId).find(one => one && !one.disabled && !one.closest("[hidden]"));
+    if (!next) return;
+    if (next.matches("details .control *")) next.closest("details").open = true;
+    next.focus();
+    (next.closest(".entry") || next).scrollIntoView({block: "nearest"});
   }
 }

@@ -1,4 +1,4 @@
-/* global Viewer, Latest, ask, byId, make */
+/* global Viewer, Latest, ask, byId, make, setText */
 /* exported Stage */
 "use strict";
 
@@ -15,29 +15,41 @@ function patched(pixels, patch = new Uint8ClampedArray()) {
 
 /** Keeps the picture in step with the draft and the frame. */
 class Stage {
-  /** onReport() follows each drawing; onPick(thing, event) a click on something that can be selected. */
-  constructor(recipe, timeline, onReport, onPick) {
-    this.report = {steps: []};  // About the last drawing, or the last try at one.
+  /** `app` has the recipe, the timeline and the picker. onReport() follows each drawing. */
+  constructor(app, onReport) {
+    this.changes = 0;  // How often the result's pixels have changed.
+    this.report = {steps: [], keys: []};  // About the last drawing, or the last try at one.
     this.survey = {passes: ["plate"], things: [], unfit: {}};
     this.viewer = new Viewer(byId("viewer"), {
       describe: (x, y) => this._describe(x, y), pick: (x, y, event) => this._pick(x, y, event)});
     this.viewer.setMode("front");
-    this.pictures = {result: null, plate: null, pass: null};  // Each is null or {image, key, box, pixels, serial}.
-    this._recipe = recipe;
-    this._timeline = timeline;
+    this.pictures = {result: null, plate: null, pass: null, overlay: null};  // Or {image, key, box, pixels, serial}.
+    this._app = app;
+    this._recipe = app.recipe;
+    this._timeline = app.timeline;
     this._onReport = onReport;
-    this._onPick = onPick;
+    this._isMarking = true;
     this._drawer = new Latest(() => this._draw());
     this._surveyor = new Latest(() => this._survey());
     this._asked = this._surveyed = null;
     byId("pass").onchange = () => this.redraw();
     byId("wipe").onclick = () => this.toggleWipe();
+    byId("overlay").onclick = () => this.toggleOverlay();
     this._fillMenus();
+  }
+
+  get view() {
+    return {text: this._recipe.state.text, frame: this._timeline.frame, muted: this._recipe.unheard};
+  }
+
+  /** Whether the picture is a good one of that text. */
+  isShowing(text) {
+    return text === this._shownText;
   }
 
   /** Draws, unless nothing that the picture depends on has changed. */
   update() {
-    return JSON.stringify(this._view()) === this._asked ? Promise.resolve() : this.redraw();
+    return this._wanted() === this._asked ? Promise.resolve() : this.redraw();
   }
 
   redraw() {
@@ -51,29 +63,44 @@ class Stage {
     this.redraw();
   }
 
+  toggleOverlay() {
+    this._isMarking = !this._isMarking;
+    this._isJudging = false;
+    byId("overlay").setAttribute("aria-pressed", this._isMarking);
+    this.redraw();
+  }
+
+  /** The overlay steps aside while a value is being judged. */
+  setJudging(isJudging) {
+    this._isJudging = isJudging;
+    this._showOverlay();
+  }
+
   nextPass(by) {
     const menu = byId("pass");
     menu.selectedIndex = (menu.selectedIndex + by + menu.length) % menu.length;
     this.redraw();
   }
 
-  _view() {
-    return {text: this._recipe.state.text, frame: this._timeline.frame, muted: this._recipe.unheard};
+  _wanted() {
+    return JSON.stringify([this.view, this._app.picker.whose]);
   }
 
   async _draw() {
-    const view = this._view(), pass = byId("pass").value;
-    this._asked = JSON.stringify(view);
+    const {view} = this, {whose} = this._app.picker, pass = byId("pass").value;
+    this._asked = this._wanted();
     const report = await ask("picture", {...view, held: this.pictures.result && this.pictures.result.serial});
     const key = JSON.stringify([view.frame, report.stamp, report.options]);
     if (report.isOffline) return;
+    if (report.serial && (report.pixels || !report.isPatch)) this.changes += 1;
     if (report.serial) this._keep("result", report, key);
     // The plate can wait while the hand moves, unless it is in sight.
     const isAtRest = !this._drawer.isStale && !this._timeline.isPlaying;
-    if (report.box && pass !== "result") await this._fetchPass("pass", pass, view, key + pass);
+    if (report.box && pass !== "result") await this._fetch("pass", {...view, pass}, key + pass);
     if (report.box && (this._wipes || isAtRest || !this.pictures.result))
-      await this._fetchPass("plate", "plate", view, key);
-    this.report = {steps: [], ...report, pixels: null};
+      await this._fetch("plate", {...view, pass: "plate"}, key);
+    await this._fetchOverlay(view, report.box && !this._timeline.isPlaying && whose, key);
+    this.report = {steps: [], keys: [], ...report, pixels: null};
     this._show(view, pass, key);
     if (report.box && isAtRest && key !== this._surveyed) {
       this._surveyed = key;
@@ -82,9 +109,26 @@ class Stage {
     this._onReport();
   }
 
-  async _fetchPass(slot, pass, view, key) {
+  // It is asked for only when a key that selects has changed.
+  async _fetchOverlay(view, whose, frameKey) {
+    const selecting = /^(\d*|select|exclude|invert|mask|cryptomatte|objects|restyle)$/;
+    const selection = whose &&
+        JSON.stringify(this._recipe.effects[whose.step], (name, value) => selecting.test(name) ? value : undefined);
+    const key = this._isMarking && whose && JSON.stringify([frameKey, whose, selection]);
+    if (key === this._overlayKey) return;
+    this._overlayKey = key;
+    if (key) await this._fetch("overlay", {...view, whose}, key);
+    else this.pictures.overlay = null;
+  }
+
+  _showOverlay() {
+    const overlay = this._isJudging ? null : this.pictures.overlay;
+    if (overlay !== this._overlay) this.viewer.setOverlay(this._overlay = overlay);
+  }
+
+  async _fetch(slot, request, key) {
     if (this.pictures[slot] && this.pictures[slot].key === key) return;
-    const answer = await ask("picture", {...view, pass});
+    const answer = await ask("picture", request);
     if (answer.pixels) this._keep(slot, answer, key);
     else this.pictures[slot] = null;
   }
@@ -108,14 +152,19 @@ class Stage {
     const back = plate && (isStale || plate.key === key) ? {...plate, label: "Plate"} : null;
     if (front || back) this.viewer.setFrame((front || back).box);
     this.viewer.setPictures(front, back);
-    byId("frame-problem").textContent =
-        this._recipe.tree ? report.error || "" : `The recipe has a fault, which Text can mend: ${report.error}`;
-    byId("frame-notes").textContent = (report.notes || []).join("\n");
+    this._showOverlay();
+    this._shownText = isStale ? null : view.text;
+    const error = this._app.words(report.error);
+    setText(byId("frame-problem"),
+            this._recipe.tree || !error ? error : `The recipe has a fault, which Text can mend: ${error}`);
+    byId("frame-problem").className = report.isAwaited ? "note" : "problem";
+    setText(byId("text-problem"), report.run ? "" : error);
+    setText(byId("frame-notes"), (report.notes || []).map(this._app.words).join("\n"));
     if (report.run && report.run !== byId("run").textContent) byId("run").textContent = report.run;
   }
 
   async _survey() {
-    const answer = await ask("survey", this._view());
+    const answer = await ask("survey", this.view);
     if (answer.error) return;
     this.survey = answer;
     this._fillMenus();
@@ -135,7 +184,7 @@ class Stage {
 
   async _describe(x, y) {
     if (this._timeline.isPlaying) return "";
-    const {values = {}, things = []} = await ask("values", {...this._view(), x, y});
+    const {values = {}, things = []} = await ask("values", {...this.view, x, y});
     const numbers = list => list.map(value => (value === null ? "-" : value.toFixed(3)).padStart(7)).join("");
     return [...Object.entries(values).map(([name, list]) => name.padEnd(8) + numbers(list)),
             ...things.map(thing => `${thing.layer.padEnd(9)} ${thing.name}`)].join("\n");
@@ -143,9 +192,9 @@ class Stage {
 
   _pick(x, y, event) {
     new Latest(async () => {
-      const {things = []} = await ask("values", {...this._view(), x, y});
-      const thing = things.find(({layer}) => layer === byId("layer").value);
-      if (thing) await this._onPick(thing, event);
+      const {things = []} = await ask("values", {...this.view, x, y});
+      this.setJudging(false);
+      await this._app.picker.pick(things.find(({layer}) => layer === byId("layer").value), {x, y}, event);
     }).run();
   }
 }

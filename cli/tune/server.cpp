@@ -15,8 +15,8 @@
 namespace limn::cli {
 namespace {
 
-/// A draft and the text that it started from, each at the limit, and some escapes.
-constexpr std::size_t most_request_bytes = 3 * limits::recipe_bytes;
+/// A draft and the two texts that it goes on from, each at the limit, and some escapes.
+constexpr std::size_t most_request_bytes = 4 * limits::recipe_bytes;
 
 /// Hands work from any thread to the one that calls run().
 class WorkQueue {
@@ -72,7 +72,8 @@ class PageServer {
 
   void announce(bool open_browser) const {
     print_result(gate.address() + "\n");
-    print_note("Ctrl-C ends it; save the recipe first.");
+    print_note("Ctrl-C ends it. Work that is not saved comes back the next time.");
+    if (!session_.absence().empty()) print_note("The page waits for " + session_.absence());
     if (!open_browser) return;
     std::thread([address = gate.one_time_address()] {
       if (!system::open_in_browser(address)) print_note("xdg-open found no browser; open the address above.");

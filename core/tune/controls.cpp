@@ -1,7 +1,7 @@
 #include "core/tune/controls.h"
 
 #include "core/effects/all.h"
-#include "core/recipe/step.h"
+#include "core/recipe/unselected.h"
 
 namespace limn::tune {
 namespace {
@@ -18,7 +18,9 @@ const char* control_for(const Param& param) {
   }
 }
 
-Json describe(const Params& params) {
+}  // namespace
+
+Json describe_params(const Params& params) {
   Json all = Json::array();
   for (const Param& param : params) {
     Json& one = all.emplace_back(Json{{"name", param.name},
@@ -28,14 +30,13 @@ Json describe(const Params& params) {
                                       {"initial", param.default_text},
                                       {"group", param.group},
                                       {"choices", param.choices},
+                                      {"excludes", param.excludes},
                                       {"common", param.common}});
     if (param.valid) one["valid"] = {param.valid->min, param.valid->max};
     if (param.useful) one["useful"] = {param.useful->min, param.useful->max};
   }
   return all;
 }
-
-}  // namespace
 
 Json describe_declared(const StepRequest& request) {
   Step plain(*request.type);
@@ -44,7 +45,7 @@ Json describe_declared(const StepRequest& request) {
     Step step = Step::declared_by(request);
     Params declared = step.params();
     std::erase_if(declared, [&](const Param& param) { return find_param(always, param.name) != nullptr; });
-    return describe(declared);
+    return describe_params(declared);
   } catch (const Error&) {
     return Json::array();  // The step's problem says why.
   }
@@ -60,9 +61,11 @@ Json describe_effects() {
     types.push_back({{"type", type.name},
                      {"summary", type.summary},
                      {"needsSelection", needs_selection},
-                     {"params", describe(own)},
-                     {"objects", describe(step.object_params(entry))},
-                     {"lines", describe(type.entries == "lines" ? step.add_entry() : Params())}});
+                     {"replaces", type.replaces},
+                     {"insteadOfSelection", keys_instead_of_selection(type)},
+                     {"params", describe_params(own)},
+                     {"objects", describe_params(step.object_params(entry))},
+                     {"lines", describe_params(type.entries == "lines" ? step.add_entry() : Params())}});
   }
   return types;
 }

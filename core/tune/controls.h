@@ -5,8 +5,9 @@
 
 namespace limn::tune {
 
-/// Each type of effect, with what the page needs to make a control for each of its params, for those of an entry of
-/// `objects`, and for those of an entry of `lines`.
+/// What the page needs to make a control for each.
+Json describe_params(const Params& params);
+/// Each type of effect, with its params, those of an entry of `objects`, and those of an entry of `lines`.
 Json describe_effects();
 /// The params that one step has beyond those of its type, because its files declare them.
 Json describe_declared(const StepRequest& request);

@@ -37,6 +37,34 @@ bool is_valid_with_a_selection(StepRequest request) {
   }
 }
 
+std::map<std::string, std::string> values_at_frame(const StepRequest& request, int frame, const ColorSpace& space) {
+  std::map<std::string, std::string> values;
+  for_each_table(request, [&](const Settings& settings, const std::string&) {
+    for (const Setting& setting : settings) {
+      if (!setting.keys.empty()) values[setting.origin];
+    }
+  });
+  const StepRequest now = at_frame(request, frame, space);
+  for_each_table(now, [&](const Settings& settings, const std::string&) {
+    for (const Setting& setting : settings) {
+      if (values.contains(setting.origin)) values[setting.origin] = fmt::format("{}", fmt::join(setting.values, ","));
+    }
+  });
+  return values;
+}
+
+/// A finished recipe must have an effect, so one stands in while the rest is read.
+Recipe parse_draft(std::string text, const std::filesystem::path& path) {
+  const Json tree = toml_tree(text);
+  if (tree.contains("effect") && !tree.at("effect").empty()) return parse_recipe(text, path);
+  Recipe recipe =
+      parse_recipe(edit_toml(std::move(text), {TomlEdit::Kind::append, {"effect"}, {{"type", "blur"}}}), path);
+  recipe.steps.clear();
+  return recipe;
+}
+
+}  // namespace
+
 DraftStep checked(StepRequest request) {
   request.origin.clear();
   for_each_table(request, [](Settings& settings, const std::string& start) {
@@ -53,18 +81,6 @@ DraftStep checked(StepRequest request) {
   }
   return step;
 }
-
-/// A finished recipe must have an effect, so one stands in while the rest is read.
-Recipe parse_draft(std::string text, const std::filesystem::path& path) {
-  const Json tree = toml_tree(text);
-  if (tree.contains("effect") && !tree.at("effect").empty()) return parse_recipe(text, path);
-  Recipe recipe =
-      parse_recipe(edit_toml(std::move(text), {TomlEdit::Kind::append, {"effect"}, {{"type", "blur"}}}), path);
-  recipe.steps.clear();
-  return recipe;
-}
-
-}  // namespace
 
 Draft::Draft(const std::string& text, const std::filesystem::path& path, const Settings& flags) {
   const Recipe recipe = parse_draft(text, path);
@@ -103,19 +119,12 @@ std::string fingerprint(const StepRequest& request) {
 }
 
 std::map<std::string, std::string> keyed_values(const StepRequest& request, int frame, const ColorSpace& space) {
-  std::map<std::string, std::string> values;
-  for_each_table(request, [&](const Settings& settings, const std::string&) {
-    for (const Setting& setting : settings) {
-      if (!setting.keys.empty()) values[setting.origin];
-    }
-  });
-  const StepRequest now = at_frame(request, frame, space);
-  for_each_table(now, [&](const Settings& settings, const std::string&) {
-    for (const Setting& setting : settings) {
-      if (values.contains(setting.origin)) values[setting.origin] = fmt::format("{}", fmt::join(setting.values, ","));
-    }
-  });
-  return values;
+  try {
+    check_keys(request);
+    return values_at_frame(request, frame, space);
+  } catch (const Error&) {
+    return {};  // The step's problem says why.
+  }
 }
 
 }  // namespace limn::tune

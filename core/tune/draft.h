@@ -25,10 +25,12 @@ struct Draft {
   std::vector<Source> sources() const;
 };
 
+DraftStep checked(StepRequest request);
+
 /// Equal for two requests without keys that draw the same.
 std::string fingerprint(const StepRequest& request);
 
-/// The text of each keyed value at that frame, by the key that messages use.
+/// The text of each keyed value at that frame, by the key that messages use. None if a key is wrong.
 std::map<std::string, std::string> keyed_values(const StepRequest& request, int frame, const ColorSpace& space);
 
 }  // namespace limn::tune

@@ -2,10 +2,12 @@
 
 #include "core/effects/all.h"
 #include "core/recipe/keys.h"
+#include "core/recipe/unselected.h"
 #include "core/run/draw_frame.h"
 #include "core/run/file_pattern.h"
 #include "core/shader/shader.h"
 #include "core/tune/controls.h"
+#include "core/tune/overlay.h"
 #include "core/tune/pass_views.h"
 
 namespace limn::tune {
@@ -30,11 +32,40 @@ void note_unknown_names(const Step& step, const Scene& scene, Json& report) {
   }
 }
 
+/// Null if the step is on everything, or has a problem.
+Matte matte_of(const View& view, const Whose& whose, OpenFrame& frame) {
+  const std::optional<Look>& look = view.draft.steps.at(whose.step).look;
+  if (!look) return nullptr;
+  SelectionRequest request = look->steps().front().selection();
+  if (whose.entry || !whose.select.empty()) {
+    SelectionEntry entry;
+    const Params params = entry.params();
+    apply_settings(params, whose.entry
+                               ? settings_for(params, view.draft.steps[whose.step].request.objects.at(*whose.entry))
+                               : Settings{{"select", {whose.select}, "select", ""}});
+    if (!entry.names_objects()) return std::make_shared<Plane>();
+    request.entries = {entry};
+    request.is_implied = false;
+  }
+  Needs needs;
+  request.want(needs);
+  try {
+    frame.plan(needs);
+  } catch (const Error&) {
+    return nullptr;
+  }
+  const Scene scene = frame.scene(needs);
+  const Selection selection(request, scene, false);
+  return selection.is_chosen() ? selection.all() : nullptr;
+}
+
 /// Empty if it can.
 std::string why_it_cannot_run(const EffectType& type, OpenFrame& frame) {
   if (depends_on_file(type)) return "";
   StepRequest request{&type};
   if (Step(type).needs_selection()) {
+    const std::vector<std::string> ways = keys_instead_of_selection(type);
+    if (frame.id_layers().empty() && !ways.empty()) return "";
     if (frame.id_layers().empty()) return "There is no ID pass to select from, so it needs a mask.";
     request.settings.push_back({"select", {"*"}, "select", ""});
   }
@@ -110,6 +141,7 @@ void Preview::with_frame(const View& view, const std::function<void(Frames&)>& u
   }
   try {
     Frames frames(frames_, view, job, alpha, options);
+    space_ = frames.current()->plate().encoding.space;
     use(frames);
   } catch (...) {
     frames_.drop(view.frame);
@@ -129,7 +161,6 @@ std::optional<std::vector<Preview::Ready>> Preview::prepare(const View& view, Fr
     const DraftStep& step = view.draft.steps[i];
     Json& report = steps.emplace_back(Json{{"problem", step.problem}, {"awaitsSelection", step.awaits_selection}});
     report["params"] = describe_declared(step.request);
-    if (step.look || step.awaits_selection) report["values"] = keyed_values(step.request, view.frame, space);
     if (view.muted.contains(i) || step.awaits_selection) continue;
     try {
       if (!step.look) throw usage_error("{}", step.problem);
@@ -226,6 +257,33 @@ Pixels Preview::pass(const View& view, const std::string& name, Json& report) {
     pixels = pass_pixels(frame, name, *plan_);
   });
   return pixels;
+}
+
+Pixels Preview::overlay(const View& view, const Whose& whose, Json& report) {
+  Pixels pixels;
+  with_frame(view, [&](Frames& frames) {
+    OpenFrame& frame = *frames.current();
+    frame.decode();
+    describe_frame(frame, report);
+    if (const Matte matte = matte_of(view, whose, frame)) pixels = overlay_pixels(frame.plate().display, *matte);
+  });
+  return pixels;
+}
+
+bool Preview::selects(const View& view, const Whose& whose, int x, int y) {
+  bool is_selected = false;
+  with_frame(view, [&](Frames& frames) {
+    const Matte matte = matte_of(view, whose, *frames.current());
+    is_selected =
+        matte ? matte->box().contains(x, y) && *matte->at(x, y) >= 0.5f : view.draft.steps[whose.step].look.has_value();
+  });
+  return is_selected;
+}
+
+Json Preview::check(const View& view) {
+  Json report;
+  with_frame(view, [&](Frames& frames) { prepare(view, frames, report["steps"]); });
+  return report;
 }
 
 Json Preview::values_at(const View& view, int x, int y) {

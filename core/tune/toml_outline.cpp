@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "core/base/text.h"
 #include "core/tune/toml_edit.h"
 
 namespace limn::tune {
@@ -10,28 +11,40 @@ namespace {
 
 using Kind = TomlItem::Kind;
 
+/// Whether a comment is a [header] that has been switched off.
+bool hides_header(std::string_view comment) {
+  const std::string_view rest = trim(comment.substr(std::min(comment.find_first_not_of("# \t"), comment.size())));
+  return rest.starts_with("[[") || (rest.starts_with('[') && rest.ends_with(']') && rest.find(' ') == rest.npos);
+}
+
 class Scanner {
  public:
   explicit Scanner(std::string_view text) : text_(text), at_(text.starts_with("\xEF\xBB\xBF") ? 3 : 0) {}
 
-  std::vector<TomlItem> scan() {
-    std::optional<std::size_t> comments;  // Where the run of comment lines above this one starts.
+  TomlOutline scan() {
+    const std::size_t top = at_;
+    std::size_t above = top;  // Where the comments start that would be about a header on this line.
+    bool is_hidden = false;   // These comments are a section that has been switched off.
     while (at_ < text_.size()) {
       const std::size_t line = at_;
       skip(" \t\r");
       const char first = peek();
       if (first == '[') {
-        section(comments.value_or(line), line);
+        section(above == top ? line : above, line);
       } else if (first != '#' && first != '\n') {
         pair_line(line);
       } else {
         finish_line();
       }
-      if (first != '#' && first != '\n' && section_) items_[*section_].value_end = at_;
-      comments = first == '#' ? std::optional(comments.value_or(line)) : std::nullopt;
+      const std::string_view whole = text_.substr(line, at_ - line);
+      is_hidden = first == '#' && (hides_header(whole) || (is_hidden && whole.find('=') != whole.npos));
+      if (first != '#' || is_hidden) above = at_;
+      if (!section_ || first == '\n' || is_hidden) continue;
+      TomlItem& open = items_[*section_];
+      if (first != '#') open.value_end = at_;
+      if (first != '#' || open.end == line) open.end = at_;
     }
-    close_section(text_.size());
-    return std::move(items_);
+    return {std::move(items_), std::move(comments_)};
   }
 
  private:
@@ -40,6 +53,10 @@ class Scanner {
   void skip_to(std::string_view these) { at_ = std::min(text_.find_first_of(these, at_), text_.size()); }
 
   void finish_line() {
+    skip_to("#\n");
+    const std::size_t begin = at_;
+    skip_to("\r\n");
+    if (at_ > begin) comments_.push_back({begin, at_});
     skip_to("\n");
     at_ = std::min(at_ + 1, text_.size());
   }
@@ -78,13 +95,8 @@ class Scanner {
     return keys;
   }
 
-  void close_section(std::size_t next) {
-    if (!section_) return;
-    items_[*section_].end = text_.find('\n', text_.find_last_not_of(" \t\r\n", next - 1)) + 1;
-  }
-
   void section(std::size_t begin, std::size_t line) {
-    close_section(begin);
+    if (section_) items_[*section_].end = std::min(items_[*section_].end, begin);
     const bool is_list = text_.substr(at_).starts_with("[[");
     skip("[");
     const std::vector<std::string> keys = dotted_keys();
@@ -146,12 +158,13 @@ class Scanner {
   std::string_view text_;
   std::size_t at_;
   std::vector<TomlItem> items_;
+  std::vector<TomlComment> comments_;
   std::optional<std::size_t> section_;
   std::map<TomlPath, std::size_t> lengths_;  ///< Of the [[lists]] so far.
 };
 
 }  // namespace
 
-std::vector<TomlItem> outline_of(std::string_view text) { return Scanner(text).scan(); }
+TomlOutline outline_of(std::string_view text) { return Scanner(text).scan(); }
 
 }  // namespace limn::tune

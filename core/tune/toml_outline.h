@@ -13,7 +13,7 @@ using TomlPath = std::vector<std::variant<std::string, std::size_t>>;
 /// Where one thing stands in a TOML text. Positions are bytes, and ends are one past.
 struct TomlItem {
   enum class Kind {
-    section,  ///< From the comments right above its [header] to its last line that is not blank.
+    section,  ///< A [header] and its lines, with the comments that touch them; but not the file's opening ones.
     line,     ///< key = value, from the start of its line to the start of the next.
     member,   ///< key = value in an inline table.
     element,  ///< A value in a list.
@@ -26,7 +26,18 @@ struct TomlItem {
   std::size_t value_begin = 0, value_end = 0;  ///< A section's value is its header and its lines.
 };
 
-/// In the order in which they start. The text must be valid TOML that ends with a line break.
-std::vector<TomlItem> outline_of(std::string_view text);
+/// From the # to before the line break.
+struct TomlComment {
+  std::size_t begin, end;
+};
+
+/// Each is in the order of the text.
+struct TomlOutline {
+  std::vector<TomlItem> items;
+  std::vector<TomlComment> comments;
+};
+
+/// The text must be valid TOML that ends with a line break.
+TomlOutline outline_of(std::string_view text);
 
 }  // namespace limn::tune

@@ -27,14 +27,14 @@ DESKTOP, PHONE = (1280, 720), (360, 640)
 MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 
 
-def _installed(program):
+def installed(program):
     if path := shutil.which(program):
         return path
     print(f"Skipped: {program} is not on the PATH")
     sys.exit(77)
 
 
-def _key(name):
+def selenium_key(name):
     """A character is itself; Shift, ArrowLeft and PageDown are Selenium's SHIFT, ARROW_LEFT and PAGE_DOWN."""
     return name if len(name) == 1 else getattr(Keys, "".join("_" * c.isupper() + c.upper() for c in name)[1:])
 
@@ -44,14 +44,14 @@ class Page:
 
     def __init__(self):
         options = webdriver.ChromeOptions()
-        options.binary_location = _installed("chromium")
+        options.binary_location = installed("chromium")
         for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
                      "disable-component-update", "disable-sync", "disable-dev-shm-usage", "force-color-profile=srgb"):
             options.add_argument(f"--{flag}")
         if os.geteuid() == 0:
             options.add_argument("--no-sandbox")
         options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-        self.driver = webdriver.Chrome(service=Service(_installed("chromedriver")), options=options)
+        self.driver = webdriver.Chrome(service=Service(installed("chromedriver")), options=options)
         self._send("Emulation.setFocusEmulationEnabled", enabled=True)
 
     def close(self):
@@ -59,11 +59,17 @@ class Page:
 
     def open(self, address, size=DESKTOP):
         """Loads a URL or a Path afresh. At PHONE size the screen is a touch screen."""
-        self.driver.get("about:blank")
+        self.leave()
         self._send("Emulation.setDeviceMetricsOverride", width=size[0], height=size[1], deviceScaleFactor=1,
                    mobile=size == PHONE)
         self._send("Emulation.setTouchEmulationEnabled", enabled=size == PHONE, maxTouchPoints=2)
         self.driver.get(address.as_uri() if isinstance(address, Path) else address)
+
+    def leave(self):
+        self.driver.get("about:blank")
+
+    def reload(self):
+        self.driver.refresh()
 
     # What the user sees.
 
@@ -133,18 +139,18 @@ class Page:
         """Each key in turn: a character, or a name such as "Tab", "Enter" or "ArrowLeft"."""
         actions = ActionChains(self.driver, duration=0)
         if holding:
-            actions.key_down(_key(holding))
-        actions.send_keys(*map(_key, keys))
+            actions.key_down(selenium_key(holding))
+        actions.send_keys(*map(selenium_key, keys))
         if holding:
-            actions.key_up(_key(holding))
+            actions.key_up(selenium_key(holding))
         actions.perform()
         self._settle()
 
     def hold(self, key):
-        ActionChains(self.driver).key_down(_key(key)).perform()
+        ActionChains(self.driver).key_down(selenium_key(key)).perform()
 
     def let_go(self, key):
-        ActionChains(self.driver).key_up(_key(key)).perform()
+        ActionChains(self.driver).key_up(selenium_key(key)).perform()
 
     def tap(self, place):
         self.touch((place, place), steps=0)
@@ -184,10 +190,12 @@ class Page:
 class BrowserTest(unittest.TestCase):
     """Its tests share one browser, `page`, and one temporary folder, `work`. An error on the page fails a test."""
 
+    browser = Page
+
     @classmethod
     def setUpClass(cls):
         cls.work = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        cls.page = Page()
+        cls.page = cls.browser()
         cls.addClassCleanup(cls.page.close)
 
     def tearDown(self):

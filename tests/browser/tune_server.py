@@ -1,6 +1,7 @@
 """Starts `limn tune` for a test, and talks to it as the page does."""
 import http.client
 import json
+import os
 import subprocess
 from urllib.parse import urlsplit
 
@@ -12,19 +13,21 @@ RENDERS = SOURCE / "examples/renders"
 
 
 class Server:
-    """`limn tune ARGUMENTS` in that folder, until the test ends."""
+    """`limn tune ARGUMENTS` in that folder, until the test ends. Unsaved work is kept in its `state` folder."""
 
     def __init__(self, test, folder, *arguments, opens=False, env=None):
         self.folder = folder
         command = [LIMN, "tune", *map(str, arguments), "--quiet"] + ([] if opens else ["--no-open"])
+        env = {**os.environ, "XDG_STATE_HOME": str(folder / "state"), **(env or {})}
         self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, env=env)
         test.addCleanup(self.stop)
         self.address = self.process.stdout.readline().strip()
         self.port, self.path = urlsplit(self.address).port, urlsplit(self.address).path
 
     def stop(self):
-        self.process.terminate()
-        self.process.communicate()
+        if self.process.poll() is None:
+            self.process.terminate()
+            self.process.communicate()
 
     def send(self, method, path, body=None, **headers):
         """The response, with its body as `data`. A header's _ stands for -."""

@@ -10,6 +10,8 @@ import unittest
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from PIL import ImageChops
+
 from browser import LIMN, SOURCE
 from tune_server import RENDERS, Server, pixels_of
 
@@ -66,7 +68,7 @@ class ServerTest(unittest.TestCase):
 
     def test_only_the_token_from_its_own_page_gets_in(self):
         server = self.start()
-        save, own = json.dumps({"text": BLUR, "base": None}), f"127.0.0.1:{server.port}"
+        save, own = json.dumps({"text": BLUR, "from": "", "base": ""}), f"127.0.0.1:{server.port}"
         for path in ("/", "/tune.js", "/save", "/" + "0" * 32 + "/", server.path[:-2] + "/", "/x" + server.path):
             self.assertEqual(server.send("GET", path).status, 403, path)
             self.assertEqual(server.send("POST", path + "save", save.encode()).status, 403, path)
@@ -76,7 +78,7 @@ class ServerTest(unittest.TestCase):
             self.assertEqual(server.send("POST", server.path + "save", save.encode(), **headers).status, 403, headers)
         self.assertEqual(os.listdir(self.work), [])
         self.assertEqual(server.send("POST", server.path + "save", save, Origin=f"http://{own}").status, 200)
-        self.assertEqual(os.listdir(self.work), ["look.toml"])
+        self.assertEqual((self.work / "look.toml").read_text(), BLUR)
         page = server.send("GET", server.path, Host=f"localhost:{server.port}")
         self.assertIn("default-src 'self'", page.getheader("Content-Security-Policy"))
         for name in ("look.toml", "../look.toml"):
@@ -85,7 +87,7 @@ class ServerTest(unittest.TestCase):
     def test_requests_are_limited_and_a_bad_one_does_no_harm(self):
         server = self.start()
         edit = server.path + "edit"
-        self.assertEqual(server.send("POST", edit, b" " * (4 << 20)).status, 413)
+        self.assertEqual(server.send("POST", edit, b" " * (5 << 20)).status, 413)
         self.assertEqual(server.send("POST", edit, Transfer_Encoding="chunked").status, 411)
         self.assertEqual(server.send("POST", edit, Content_Encoding="gzip").status, 400)
         self.assertIn("limit", server.ask("edit", text="#" * (2 << 20), edits=[])["error"])
@@ -99,7 +101,7 @@ class ServerTest(unittest.TestCase):
         opener = self.work / "xdg-open"
         opener.write_text('#!/bin/sh\necho "$1" > given.part && mv given.part given\n')
         opener.chmod(0o755)
-        server = self.start(opens=True, env={**os.environ, "PATH": f"{self.work}:{os.environ['PATH']}"})
+        server = self.start(opens=True, env={"PATH": f"{self.work}:{os.environ['PATH']}"})
         deadline = time.monotonic() + 30
         while not (self.work / "given").exists() and time.monotonic() < deadline:
             time.sleep(0.02)
@@ -109,9 +111,8 @@ class ServerTest(unittest.TestCase):
         self.assertEqual(server.send("GET", path).status, 403)
 
     def test_it_will_not_start_on_the_wrong_files(self):
-        for arguments, status, phrase in (([STAGE, "look.toml"], 2, "stage.0001.exr"), (["look.toml", "-"], 2, "plain"),
-                                          (["look.toml", "none.exr"], 3, "no such file"),
-                                          (["look.toml", "none.#.exr"], 3, "no frames")):
+        for arguments, status, phrase in (([STAGE, "look.toml"], 2, "stage.0001.exr"),
+                                          (["look.toml", "-"], 2, "plain")):
             outcome = subprocess.run([LIMN, "tune", *arguments, "--no-open"], cwd=self.work, capture_output=True,
                                      text=True, timeout=60)
             self.assertEqual((outcome.returncode, outcome.stdout), (status, ""))
@@ -119,11 +120,30 @@ class ServerTest(unittest.TestCase):
 
     def test_save_replaces_only_what_the_page_has_seen_with_a_sound_recipe(self):
         server, recipe = self.start(), self.work / "look.toml"
-        recipe.write_text("# Theirs.\n")
-        self.assertEqual(server.ask("save", text=BLUR, base=None), {"conflict": "# Theirs.\n"})
+        recipe.write_text(BLUR + "mix = 0.2\n")
+        answer = server.ask("save", **{"from": BLUR}, base=BLUR, text=BLUR + "mix = 0.7\n")
+        self.assertEqual([(one["mine"], one["theirs"]) for one in answer["conflicts"]], [("0.7", "0.2")])
+        theirs = recipe.read_text()
         for text in ("", "[[effect", BLUR + "mix = 2", '[[effect]]\ntype = "rim"'):
-            self.assertIn("error", server.ask("save", text=text, base="# Theirs.\n"))
-        self.assertEqual(recipe.read_text(), "# Theirs.\n")
+            self.assertIn("error", server.ask("save", **{"from": theirs}, base=theirs, text=text, reopens=True))
+        self.assertEqual(recipe.read_text(), theirs)
+
+    def test_work_is_kept_privately_by_the_real_path_and_only_while_it_is_unsaved(self):
+        def sync(server, verb="sync", old="", text=""):
+            return server.ask(verb, **{"from": old}, base="", text=text)
+        (self.work / "link").symlink_to(".")
+        sync(self.start(), text=BLUR)
+        drafts = self.work / "state/limn/drafts"
+        self.assertEqual((drafts.stat().st_mode & 0o777, len(os.listdir(drafts))), (0o700, 1))
+        self.assertEqual(sync(Server(self, self.work, "other.toml", STAGE))["text"], "")
+        linked = Server(self, self.work, "link/look.toml", STAGE)
+        self.assertEqual(sync(linked)["text"], BLUR)
+        sync(linked, "save", BLUR, BLUR)
+        self.assertEqual(os.listdir(drafts), [])
+
+        homeless = Server(self, self.work, "new.toml", STAGE, env={"XDG_STATE_HOME": str(self.work / "look.toml")})
+        self.assertIn("cannot keep your work", sync(homeless, text=BLUR)["problem"])
+        self.assertEqual(sync(homeless, old=BLUR, text=BLUR)["text"], BLUR)
 
     def test_every_shipped_look_has_the_pixels_of_its_run_line(self):
         server = self.start()
@@ -173,6 +193,21 @@ class ServerTest(unittest.TestCase):
             pixels[offset:offset + length], patch = patch[8:8 + length], patch[8 + length:]
         whole = server.ask("picture", text=STACK % 2, frame=1, held=first["serial"])["image"].tobytes()
         self.assertTrue(first["image"].tobytes() != whole == pixels)
+
+    def test_a_style_colours_its_own_objects_in_every_effect_that_has_styles(self):
+        server, far_from_orb = self.start(), (230, 0, 480, 270)
+        for effect in server.ask("start")["effects"]:
+            color = next((param["name"] for param in effect["objects"] if param["control"] == "color"), None)
+            if not color:
+                continue
+            text = f'[[effect]]\ntype = "{effect["type"]}"\n'
+            text += 'select = ["Orb", "Suzanne"]\n' * effect["needsSelection"] + "refraction = 0\n" * (color == "tint")
+            plain, styled = (server.ask("picture", text=text + more, frame=1)["image"].convert("RGB") for more in (
+                "", f'objects = [{{ select = "Orb", restyle = true, {color} = "#0f0" }}]'))
+            change = ImageChops.difference(plain, styled)
+            with self.subTest(effect["type"]):
+                self.assertGreater(max(high for _, high in change.getextrema()), 20)
+                self.assertLessEqual(max(high for _, high in change.crop(far_from_orb).getextrema()), 1)
 
     def test_frames_are_held_within_the_budget(self):
         for flags, held in (([], 3), (["--memory", "1M"], 1)):

@@ -1,90 +1,17 @@
 """The page of `limn tune`, by mouse and keyboard: what the user sees, and what lands on disk."""
-import base64
-import io
 import shutil
-import tomllib
 import unittest
 
-from browser import BrowserTest
-from tune_server import RENDERS, Server, pixels_of
-
-KNIGHT = RENDERS / "knight.exr"
-HELMET, SKY, FLOOR = (470, 110), (60, 40), (60, 500)
-RECIPE = """# For the trailer.
-[[effect]]
-type = "ink"
-width = 2  # Approved.
-
-# The hero.
-[[effect]]
-type = "outline"
-select = "Suzanne"
-
-[output]
-compression = "zip:3"
-"""
+from browser import SOURCE
+from tune_page import FLOOR, HELMET, KNIGHT, RECIPE, SKY, TunePageTest, at
+from tune_server import Server
 
 
-def at(name):
-    """The element of a key, such as effect.0.width."""
-    return f'[id="{name}"]'
-
-
-class TuneTest(BrowserTest):
-    def open(self, source=None, recipe=None):
-        """Without a source, on a copy of the example shot."""
-        self.folder = self.work / self._testMethodName
-        self.folder.mkdir()
-        self.recipe = self.folder / "look.toml"
-        if recipe is not None:
-            self.recipe.write_text(recipe)
-        for frame in [] if source else RENDERS.glob("stage.0*.exr"):
-            shutil.copy(frame, self.folder)
-        self.server = Server(self, self.folder, "look.toml", source or "stage.####.exr")
-        self.addCleanup(self.page.driver.get, "about:blank")
-        self.page.open(self.server.address)
-        self.settle()
-        return self.page
-
-    def settle(self):
-        self.page.wait_for("document.body.getAttribute('aria-busy') === 'false'")
-
-    def click(self, place, holding=None):
-        self.page.click(place, holding)
-        self.settle()
-
-    def press(self, *keys, holding=None):
-        self.page.press(*keys, holding=holding)
-        self.settle()
-
-    def enter(self, name, text):
-        self.page.click(at(name))
-        self.page.press("a", holding="Control")
-        self.press(*text, "Enter")
-
-    def point(self, pixel):
-        point = self.page.value("app.stage.viewer.clientPoint(...arguments)", *pixel)
-        return point["x"], point["y"]
-
-    def field(self, name):
-        return self.page.value("document.getElementById(arguments[0]).value", name)
-
-    def shown(self):
-        address = self.page.value("app.stage.pictures.result.image.toDataURL()")
-        return pixels_of(io.BytesIO(base64.b64decode(address.partition(",")[2])))
-
-    def save(self):
-        self.press("s", holding="Control")
-        self.assertEqual(self.page.text("#state"), "Saved")
-        return tomllib.loads(self.recipe.read_text())["effect"]
-
-    def assertRunsAsShown(self, output):
-        self.server.run_in_shell(self.page.text("#run"))
-        self.assertTrue(self.shown() == pixels_of(self.folder / output))
-
+class TuneTest(TunePageTest):
     def test_a_new_look_by_mouse_runs_as_it_was_shown(self):
         page = self.open(KNIGHT)
         plate = page.color(self.point(HELMET))
+        self.press("o")
         self.click("#open-add")
         self.click("#types [value=glow]")
         self.assertIn("Nothing is selected", page.text(".card .note"))
@@ -112,7 +39,7 @@ class TuneTest(BrowserTest):
         self.enter("effect.1.objects.0.color", "#f00")
         self.click(at("effect.1:up"))
         self.assertEqual(self.save(), [
-            {"type": "ink", "select": "*", "objects": [{"select": "Knight_Helmet", "color": "#f00"}]},
+            {"type": "ink", "objects": [{"select": "Knight_Helmet", "restyle": True, "color": "#f00"}]},
             {"type": "glow", "select": ["Knight_Helmet"], "strength": strength}])
         self.assertRunsAsShown("out/look.png")
 
@@ -144,7 +71,7 @@ class TuneTest(BrowserTest):
         widest = float(self.field("effect.0.width"))
         self.press(",")
         self.assertEqual((self.field("frame"), float(self.field("effect.0.width"))), ("2", (2 + widest) / 2))
-        self.assertEqual(len(page.texts("#marks i")), 2)
+        self.assertEqual(len(page.texts("#marks .mark")), 2)
         self.save()
         self.assertEqual(self.recipe.read_text(), RECIPE.replace("= 2 ", f"= {{ 1 = 2, 3 = {widest:g} }} "))
         self.assertRunsAsShown("out/look.0002.png")
@@ -194,25 +121,6 @@ class TuneTest(BrowserTest):
         self.settle()
         self.assertRunsAsShown("out/look.0003.png")
 
-    def test_unsaved_work_outlasts_a_reload_and_a_change_on_disk(self):
-        page = self.open(recipe=RECIPE)
-        self.recipe.write_text(RECIPE.replace("= 2 ", "= 3 "))
-        page.wait_for(lambda: self.field("effect.0.width") == "3")
-        self.enter("effect.0.width", "4")
-        page.driver.refresh()
-        self.settle()
-        self.assertEqual((self.field("effect.0.width"), page.text("#state")), ("4", "Unsaved"))
-
-        theirs = RECIPE.replace("= 2 ", "= 5 ")
-        self.recipe.write_text(theirs)
-        self.press("s", holding="Control")
-        self.assertIn("changed on disk", page.text("#conflict"))
-        self.assertEqual((self.field("effect.0.width"), self.recipe.read_text()), ("4", theirs))
-        self.click("#take-theirs")
-        self.assertEqual(self.field("effect.0.width"), "5")
-        self.click("#undo")
-        self.assertEqual(self.save()[0]["width"], 4)
-
     def test_every_flag_has_a_control_and_names_stay_text(self):
         name = "<img src=x>"
         effects = Server(self, self.work, "none.toml", KNIGHT).ask("start")["effects"]
@@ -220,12 +128,22 @@ class TuneTest(BrowserTest):
         page = self.open(KNIGHT, "".join(f'[[effect]]\ntype = "{kind}"\nname = "{name}"\nselect = "{name}"\n'
                                          for kind in kinds))
         self.assertEqual(page.texts(".card > .head b"), [name] * len(kinds))
+        self.press("s")  # Some of the others lack a file.
         self.assertIn(f"Nothing here is named {name}", page.text(".card .note"))
         self.assertEqual(page.texts("img"), [])
         for effect in effects:
-            self.assertCountEqual(page.texts(".control > label"), [param["name"] for param in effect["params"]])
+            self.assertCountEqual(page.texts(".card .control > label"), [param["name"] for param in effect["params"]])
             self.assertTrue(page.value("panel.scrollWidth <= panel.clientWidth"), effect["type"])
             self.press("ArrowDown")
+
+    def test_a_shaders_uniforms_have_controls_that_change_the_picture(self):
+        folder = SOURCE / "examples/shader"
+        page = self.open(recipe=f'[[effect]]\ntype = "shader"\nfile = "{folder}/Halftone.shader"\n')
+        before = self.shown()
+        uniform = page.value("""document.querySelector('.body > .control-number [type=text][id*=uniforms]').id""")
+        self.slide(uniform, 0.8)
+        self.assertTrue(self.shown() != before and len(self.save()[0]["uniforms"]) == 1)
+        self.assertRunsAsShown("out/look.0001.png")
 
 
 if __name__ == "__main__":

@@ -109,15 +109,48 @@ TEST_CASE("setting a value changes nothing else") {
         with(look, "24 = 2", "12 = 5, 24 = 2"));
 }
 
-TEST_CASE("an effect moves and goes with its comments, and a key leaves its own") {
+TEST_CASE("an effect moves and goes with its comments, and a key that has one is commented out") {
   const std::size_t rim_at = look.find("# The light"), ink_at = look.rfind("[[effect]]");
   const std::string rim = look.substr(rim_at, ink_at - rim_at),
                     ink = look.substr(ink_at, look.find("[output]") - ink_at);
   CHECK(edit_toml(look, {lift, {"effect", second}}) == with(look, rim + ink, ink + rim));
   CHECK(edit_toml(look, {erase, {"effect", first}}) == with(look, rim, ""));
-  CHECK(edit_toml(look, {erase, {"effect", first, "strength"}}) == with(look, "strength   = 0.5  ", ""));
+  CHECK(edit_toml(look, {erase, {"effect", first, "strength"}}) == with(look, "strength", "# strength"));
   CHECK(edit_toml(look, {erase, {"effect", second, "objects", second, "select", second}}) == with(look, ", \"c\"", ""));
   CHECK(edit_toml("# Mine.\n[[effect]]\ntype = 'a'\n", {erase, {"effect", first}}) == "# Mine.\n");
+}
+
+TEST_CASE("the file's header, a heading, a closing note and a commented-out effect stay where they are") {
+  const std::string a = "[[effect]]\ntype = 'a'\n# Still a's.\n", b = "# About b.\n[[effect]]\ntype = 'b'\n";
+  for (const std::string loose :
+       {"\n# ---- Lines ----\n\n", "\n# [[effect]]\n# type = 'c'\n\n", "# [[effect]]\n# type = 'c'\n"}) {
+    const std::string text = "# Header.\n" + a + loose + b + "\n# The end.\n";
+    CHECK(edit_toml(text, {erase, {"effect", first}}) ==
+          "# Header.\n" + (loose[0] == '#' ? "\n" + loose : loose) + b + "\n# The end.\n");
+    CHECK(edit_toml(text, {erase, {"effect", second}}) ==
+          "# Header.\n" + a + loose + (loose[0] == '#' ? "\n" : "") + "# The end.\n");
+    CHECK(edit_toml(text, {lift, {"effect", second}}) == "# Header.\n\n" + b + loose + a + "\n# The end.\n");
+  }
+  const std::string moved = edit_toml(a + "\n" + b, {lift, {"effect", second}});
+  CHECK(edit_toml(moved, {lift, {"effect", second}}) == "\n" + a + "\n" + b);
+}
+
+TEST_CASE("the comments of a list stay with their entries") {
+  const std::string a = "  # Above a.\n  'a',  # Beside a.\n", b = "  'b',  # Beside b.\n", c = "  'c',\n";
+  const auto list = [](const std::string& entries) { return "x = [  # All.\n" + entries + "]\n"; };
+  CHECK(edit_toml(list(a + b + c), {erase, {"x", first}}) == list(b + c));
+  CHECK(edit_toml(list(a + b + c), {erase, {"x", second}}) == list(a + c));
+  CHECK(edit_toml(list(a + b + c), {lift, {"x", second}}) == list(b + a + c));
+  CHECK(edit_toml(list(b + "  'c'\n"), {lift, {"x", second}}) == list(c + "  'b'  # Beside b.\n"));
+}
+
+TEST_CASE("a colour keeps the comments of its lines when it is changed, keyed and unkeyed") {
+  const std::string color = "[\n  1,  # Red.\n  0,\n  0,  # Blue.\n]", text = "[t]\nc = " + color + "\n";
+  CHECK(edit_toml(text, {set, {"t", "c"}, {1, 0, 0.5}}) == with(text, "0,  # Blue", "0.5,  # Blue"));
+  CHECK(edit_toml(text, {set, {"t", "c"}, "#fff"}) == "[t]\n# Red.\n# Blue.\nc = \"#fff\"\n");
+  const std::string keyed = edit_toml(text, {set, {"t", "c"}, {{"1", {1, 0, 0}}}});
+  CHECK(keyed == with(text, color, "{ 1 = " + color + " }"));
+  CHECK(edit_toml(keyed, {set, {"t", "c"}, {1, 0, 0}}) == text);
 }
 
 TEST_CASE("a new entry is written as its fellows are") {
@@ -154,11 +187,12 @@ TEST_CASE("every edit that the page makes works in every layout, and keeps the c
     };
     CHECK(after(set, {"mix"}, 0.25)[place]["mix"] == 0.25);
     CHECK(after(set, {"width", "5"}, 7)[place]["width"].size() == 3);
-    CHECK(after(set, {"width"}, 7, false)[place]["width"] == 7);
+    CHECK(after(set, {"width"}, 7)[place]["width"] == 7);
     CHECK(after(set, {"objects", entry, "color"}, "#fff")[place]["objects"][entry]["color"] == "#fff");
     CHECK_FALSE(after(erase, {"mix"})[place].contains("mix"));
     CHECK(after(erase, {"width", "9"})[place]["width"].size() == 1);
     CHECK(after(erase, {"objects", entry}, {}, false)[place]["objects"] == Json::array({was["objects"][1 - entry]}));
+    CHECK(after(lift, {"objects", second})[place]["objects"][0] == was["objects"][1]);
     CHECK(after(append, {"objects"}, {{"select", "x"}})[place]["objects"][2]["select"] == "x");
     CHECK(after(append, {"lines"}, Json::object())[place]["lines"].size() == 1);
     CHECK(after(erase, {}, {}, false).size() == before["effect"].size() - 1);

@@ -18,7 +18,7 @@ const Json& value_at(const Json& tree, const tune::TomlPath& path) {
 void check_text(const std::string& text, std::size_t choice) {
   const std::optional<Json> tree = unless_refused([&] { return tune::toml_tree(text); });
   if (!tree) return;
-  const std::vector<tune::TomlItem> items = tune::outline_of(text);
+  const std::vector<tune::TomlItem> items = tune::outline_of(text).items;
   require(items.empty() == tree->empty(), "whatever has a value has an item");
   if (items.empty()) return;
   const tune::TomlItem& item = items[choice % items.size()];
