@@ -2,9 +2,11 @@
 from __future__ import annotations
 
 import importlib
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[1]
@@ -26,7 +28,10 @@ def slider_to_picture(limn: Path, frame: Path, effect: int, key: str, moves: int
     browser = importlib.import_module("browser")
     recipe = frame.with_name("tuned.toml")
     recipe.write_text((SOURCE / "examples/looks/toon.toml").read_text().replace('"Suzanne"', "1"))
-    with subprocess.Popen([limn, "tune", recipe, frame, "--no-open", "--quiet"], stdout=subprocess.PIPE) as server:
+    command: list[str | Path] = [limn, "tune", recipe, frame, "--no-open", "--quiet"]
+    # With a state folder of its own, no run takes up the unsaved work of the one before.
+    with tempfile.TemporaryDirectory() as state, \
+            subprocess.Popen(command, stdout=subprocess.PIPE, env={**os.environ, "XDG_STATE_HOME": state}) as server:
         try:
             assert server.stdout is not None
             page = browser.Page()

@@ -15,7 +15,8 @@ const keys = [["\u2191 \u2193", "Along the list"], ["\u2190 \u2192 or , .", "Alo
 // `stops` and `signed` that were set by hand.
 const state = {pair: null, listed: [], mode: "wipe", layerName: null, light: {}, loaded: null};
 const onsets = inOrder.filter(pair => pair.begins);
-const viewer = new Viewer($("stage"), {describe: (x, y) => state.loaded ? state.loaded.describe(x, y) : ""});
+const describe = (x, y) => state.loaded ? state.loaded.describe(x, y) : "";
+const viewer = window.viewer = new Viewer($("stage"), {describe});
 
 const layersOf = pair => (pair.pictures && pair.pictures.layers) || [];
 const layerOf = pair => layersOf(pair).find(layer => layer.name === state.layerName) || layersOf(pair)[0];

@@ -3,7 +3,7 @@
 "use strict";
 
 /** The page's parts: types, flags, looks, recipe, timeline, stage, stack, picker and text; and words() and tell(). */
-const app = {};
+const app = window.app = {};
 
 function showRecipe() {
   const {recipe, stage, timeline} = app;
@@ -27,13 +27,10 @@ function showPanel() {
   for (const control of app.recipe.isBehind ? [] : app.passControls) control.refresh();
 }
 
-// A problem stays until the recipe changes, and a notice for some seconds.
+// A problem stays until the recipe changes, and a notice until the user's next click or key.
 function tell(message, isProblem = false) {
-  const noticeMilliseconds = 8000;
-  clearTimeout(app.noticeTimer);
   setText(byId(isProblem ? "refusal" : "notice"), app.words(message));
   if (isProblem) app.toldText = app.recipe.state.text;
-  app.noticeTimer = setTimeout(() => setText(byId("notice"), ""), noticeMilliseconds);
 }
 
 async function save() {
@@ -192,6 +189,11 @@ function onKey(event) {
   shortcut[3](shortcut[0].indexOf(name));
 }
 
+// Not on the way down, where the messages below it would move from under the pointer; nor one that this drag brought.
+function dropOldNotice({type}) {
+  if (type === "keydown" || byId("notice").textContent === app.oldNotice) tell("");
+}
+
 function listen() {
   const {recipe} = app, clicks = {
     "save": save, "undo": () => recipe.undo(), "redo": () => recipe.redo(), "open-add": openAdd,
@@ -204,7 +206,11 @@ function listen() {
   byId("keys").append(...[...shortcuts.map(shortcut => shortcut.slice(1, 3)), ...Viewer.keys]
       .flatMap(([keys, meaning]) => [make("dt", {}, keys), make("dd", {}, meaning)]));
   window.addEventListener("keydown", onKey);
-  window.addEventListener("pointerdown", () => { app.isByPointer = true; }, true);
+  window.addEventListener("pointerdown", () => {
+    app.isByPointer = true;
+    app.oldNotice = byId("notice").textContent;
+  }, true);
+  for (const kind of ["click", "keydown"]) window.addEventListener(kind, dropOldNotice, true);
   window.addEventListener("focus", () => recipe.refresh());
   byId("text-dialog").addEventListener("close", () => showConflicts(recipe));
   // The stripes would be in the way of a value, and come back with the next look at the selection.

@@ -7,7 +7,7 @@ const rounded = (text, digits) =>
   text.replace(/-?\d+\.\d{5,}(e-?\d+)?/g, long => Number(Number(long).toPrecision(digits)));
 
 /** Where a slider runs, and how its position and its value turn into each other. */
-function sliderScale({useful: [low, high], valid, control, initial}) {
+function sliderScale({valid, useful: [low, high] = valid, control, initial}) {
   const isBare = String(valid) === String([low, high]), widestLinear = 1000, stepsWanted = 100;
   if (control !== "whole" && low > 0 && high / low > widestLinear) {
     const [min, max] = (isBare ? [Math.max(low, 1e-4), Math.min(high, 1e4)] : [low, high]).map(Math.log10);
@@ -223,7 +223,7 @@ class Control {
   }
 
   _sliders() {
-    const count = this.param.placeholder.split(",").length;
+    const {placeholder} = this.param, count = placeholder.includes("...") ? 0 : placeholder.split(",").length;
     return count > 1 && count <= 3 ? [...Array(count).keys()].map(index => this._slider(index, count)) : [];
   }
 

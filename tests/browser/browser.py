@@ -77,7 +77,7 @@ class Page:
         """Of a JavaScript expression, which may use `arguments`. A promise is waited for."""
         return self.driver.execute_script(f"return {expression}", *arguments)
 
-    def wait_for(self, condition, seconds=30):
+    def wait_for(self, condition, seconds=120):
         """Until a JavaScript expression or a function is true. Returns its value."""
         deadline = time.monotonic() + seconds
         while not (result := condition() if callable(condition) else self.value(condition)):

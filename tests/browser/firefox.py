@@ -66,6 +66,7 @@ class FirefoxPage(Page):
         self._send("ExecuteScript", script=LISTEN, args=[])
 
     def value(self, expression, *arguments):
+        """It sees only those of the page's globals that are properties of the window."""
         return self._send("ExecuteScript", script=f"return {expression}", args=arguments)["value"]
 
     def text(self, selector):

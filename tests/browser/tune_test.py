@@ -65,7 +65,7 @@ class TuneTest(TunePageTest):
         self.assertEqual((self.shown() == without_ink, page.text(".viewer-left")), (True, "Result, without 1 of 2"))
         self.press("ArrowUp")
         self.press("/")
-        page.wait_for(lambda: page.has_focus(at("effect.0.width:slider0")) or page.press("Tab"), seconds=120)
+        page.wait_for(lambda: page.has_focus(at("effect.0.width:slider0")) or page.press("Tab"))
         self.press("k", ".", ".")
         self.press("End")
         widest = float(self.field("effect.0.width"))
