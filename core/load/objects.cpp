@@ -116,30 +116,31 @@ std::shared_ptr<const IdPass> Objects::materials() {
 
 const Objects::Listed& Objects::look_up(const std::string& name, const std::string& type) {
   if (const auto known = looked_up_.find({name, type}); known != looked_up_.end()) return known->second;
-  Listed listed;
-  for (Cryptomatte* cryptomatte : cryptomattes(type)) {
-    const Cryptomatte::Manifest& manifest = cryptomatte->manifest(files_.warnings());
-    if (const auto known = manifest.find(name); known != manifest.end())
-      return looked_up_[{name, type}] = {cryptomatte, {known->second}, true};
-  }
-  for (Cryptomatte* cryptomatte : cryptomattes(type)) {
-    for (const auto& [known, id] : cryptomatte->manifest(files_.warnings())) {
-      if (system::matches_wildcard(name, known)) listed.ids.insert(id);
+  const auto search = [&](const std::string& wanted, const std::vector<Cryptomatte*>& among) -> Listed {
+    for (Cryptomatte* cryptomatte : among) {
+      const Cryptomatte::Manifest& manifest = cryptomatte->manifest(files_.warnings());
+      if (const auto known = manifest.find(wanted); known != manifest.end())
+        return {cryptomatte, {known->second}, true};
     }
-    if (listed.ids.empty()) continue;
-    listed.cryptomatte = cryptomatte;
-    break;
-  }
+    for (Cryptomatte* cryptomatte : among) {
+      std::set<Id> ids;
+      for (const auto& [known, id] : cryptomatte->manifest(files_.warnings())) {
+        if (system::matches_wildcard(wanted, known)) ids.insert(id);
+      }
+      if (!ids.empty()) return {cryptomatte, ids, false};
+    }
+    return {};
+  };
+  Listed listed = search(name, cryptomattes(type));
   // Only a name that nothing has is read as KIND:NAME, so Maya's namespaces come first.
-  const std::size_t colon = name.find(':');
-  const std::string kind = name.substr(0, colon);
-  if (listed.cryptomatte == nullptr && colon != std::string::npos) {
-    for (Cryptomatte* cryptomatte : cryptomattes("")) {
-      const bool is_of_kind =
-          kind == cryptomatte->name() || ((kind == "object" || kind == "material" || kind == "asset") &&
-                                          lower_case(cryptomatte->name()).find(kind) != std::string::npos);
-      if (is_of_kind && listed.cryptomatte == nullptr) listed = look_up(name.substr(colon + 1), cryptomatte->name());
-    }
+  if (const std::size_t colon = name.find(':'); listed.cryptomatte == nullptr && colon != std::string::npos) {
+    const std::string kind = name.substr(0, colon);
+    const bool is_word = kind == "object" || kind == "material" || kind == "asset";
+    std::vector<Cryptomatte*> of_kind = cryptomattes("");
+    std::erase_if(of_kind, [&](const Cryptomatte* one) {
+      return is_word ? lower_case(one->name()).find(kind) == std::string::npos : one->name() != kind;
+    });
+    listed = search(name.substr(colon + 1), of_kind);
     listed.literal = false;
   }
   return looked_up_[{name, type}] = listed;

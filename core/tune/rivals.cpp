@@ -48,6 +48,8 @@ std::vector<std::string> rivals_of(const TomlPath& key, const std::string& befor
       if (is_plain && setting.key != "select" && setting.key != std::get<std::string>(key.back()))
         candidates.push_back(setting.key);
     }
+    if (std::vector<std::string> all = candidates; !find_rivals(step.request, key, {}, 0, all))
+      return {};  // The value itself is wrong.
     for (int count = 1; count <= most_rivals; ++count) {
       if (find_rivals(step.request, key, candidates, count, gone)) break;
     }
