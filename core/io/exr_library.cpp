@@ -68,15 +68,23 @@ class Stream final : public Imf::IStream {
   std::uint64_t offset_ = 0;
 };
 
+/// From 3.3 on, OpenEXR also prints each error that it throws, unless it is given a handler.
+Imf::MultiPartInputFile open_quietly(Stream& stream) {
+#if OPENEXR_VERSION_MAJOR == 3 && OPENEXR_VERSION_MINOR < 3
+  return {stream, no_threads, /*reconstructChunkOffsetTable=*/false};
+#else
+  Imf::ContextInitializer settings;
+  settings.setInputStream(&stream).disableChunkReconstruction(true);
+  settings.setErrorHandler([](exr_const_context_t, exr_result_t, const char*) {});
+  return {"EXR", settings, no_threads};
+#endif
+}
+
 /// One thread's codec and buffers. A band is a row of tiles, or whole chunks of scanlines.
 class BandDecoder {
  public:
   BandDecoder(const InputFile& file, int index, const Part& layout, std::span<const int> channels)
-      : stream_(file),
-        file_(stream_, no_threads, /*reconstructChunkOffsetTable=*/false),
-        index_(index),
-        layout_(layout),
-        channels_(channels) {
+      : stream_(file), file_(open_quietly(stream_)), index_(index), layout_(layout), channels_(channels) {
     const Imf::Header& header = file_.header(index);
     if (header.dataWindow() != to_window(layout.data)) throw std::runtime_error(file_changed);
     rows_ = layout.tiled ? static_cast<int>(std::min<unsigned>(header.tileDescription().ySize, layout.data.height()))
