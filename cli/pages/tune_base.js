@@ -1,4 +1,5 @@
-/* exported byId, make, iconButton, ask, Latest, valueAt, listOf, isTable, entriesOf, nameOf, inWords, setText */
+/* exported byId, make, iconButton, ask, Latest, valueAt, listOf, isTable */
+/* exported entriesOf, nameOf, inWords, setText, typedText */
 "use strict";
 
 const byId = id => document.getElementById(id);
@@ -88,3 +89,6 @@ const inWords = (items, last = "and") =>
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
+
+/** Without the quotes that a shell or a recipe would need. */
+const typedText = field => field.value.trim().replace(/^(["'])(.*)\1$/, "$2");

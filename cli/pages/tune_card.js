@@ -110,9 +110,9 @@ class Card {
     const {rows, more} = this._rows(ordered, this._table, param => first.has(param));
     return make("div", {className: "body"}, ...rows, more,
                 ...this._list("lines", "Sets of lines", "+ Set of lines", () => this._stack.addLines(),
-                              "Each set draws some sources with its own pen. The later wins a line."),
+                              "Draw some kinds of line, such as creases, with a pen of their own."),
                 ...this._list("objects", "Styles", "+ Style", () => this._stack.style(),
-                              "A style gives some objects other values. The later wins a value."));
+                              "Give some objects a look of their own. Lower styles override higher ones."));
   }
 
   _list(list, heading, label, add, help) {
@@ -121,7 +121,7 @@ class Card {
     return [entries.length > 0 && make("h3", {}, heading),
             ...entries.map((entry, i) => this._entry([...path, i], entries.length, help)),
             canAdd && make("button", {className: "adder", id: `${path.join(".")}:add`,
-                                       onclick: add, "data-help": help}, label)];
+                                       onclick: add, title: help, "data-help": help}, label)];
   }
 
   _entry(path, count, help) {

@@ -1,4 +1,4 @@
-/* global ask, make, iconButton, valueAt, listOf, setText, keyedFrames, removeKeyEdits, overridesOf */
+/* global ask, make, iconButton, valueAt, listOf, setText, typedText, keyedFrames, removeKeyEdits, overridesOf */
 /* exported Control */
 "use strict";
 
@@ -94,6 +94,7 @@ class Control {
   refresh() {
     const written = this.written, frames = keyedFrames(written), problem = this.report.problem || "";
     this.element.classList.toggle("is-set", written !== undefined);
+    this.element.classList.toggle("is-auto", written === undefined && this._defaultText() === "");
     this.element.classList.toggle("is-keyed", frames.size > 0);
     if (this._keyButton) {
       this._keyButton.textContent = frames.has(this.app.timeline.frame) ? "\u25c6" : "\u25c7";
@@ -201,13 +202,13 @@ class Control {
     field.onblur = () => { isTyped = false; };
     field.onchange = () => {
       isTyped = false;
-      if (field.value.trim() === "") this._clear();
-      else this.set(this._valueOf(field.value.trim()));
+      if (typedText(field) === "") this._clear();
+      else this.set(this._valueOf(typedText(field)));
     };
     this._updates.push(() => {
       if (!isTyped && field.value !== this._ownText()) field.value = this._ownText();
       const hint = this.param.placeholder === "SRC" ? "file, or :layer" : this.param.placeholder;
-      field.placeholder = this._defaultText() || (["text", "numbers"].includes(this.param.control) ? hint : "\u2013");
+      field.placeholder = this._defaultText() || (["text", "numbers"].includes(this.param.control) ? hint : "auto");
     });
     return field;
   }

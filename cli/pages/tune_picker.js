@@ -35,7 +35,11 @@ class Picker {
     offer("style-pointed", () => app.stack.style());
     offer("only-pointed", ({thing, pixel}) => this.apply("only", thing, pixel));
     offer("omit-pointed", ({thing, pixel}) => this.apply("take", thing, pixel));
-    offer("unpoint", () => this._point(null));
+    offer("unpoint", () => {
+      this._last = null;
+      this._point(null);
+    });
+    this._last = null;  // The last plain click: {things, thing, pixel, target}, with all that is at the pixel.
   }
 
   /** The selection that the overlay shows, as core/tune/session.h has it. Null if there is none. */
@@ -47,10 +51,12 @@ class Picker {
   }
 
   /** A plain click replaces the selection. With Shift it adds, and with Ctrl or Alt it takes away. */
-  pick(thing, pixel, event) {
+  pick(things, pixel, event) {
+    const thing = things.find(({layer}) => layer === byId("layer").value);
     const {target} = this._app.stack, effect = this._recipe.effects[target[1]];
     const how = event.ctrlKey || event.altKey || event.metaKey ? "take" : event.shiftKey ? "add" : "only";
     if (!effect) return null;
+    this._last = how === "only" && thing ? {things, thing, pixel, target: String(target)} : null;
     const isAdded = how === "add" && thing &&
         (target.length > 2 || listOf(effect.exclude).includes(selectorFor(thing, effect)));
     if (how !== "take" && !isAdded && this._onlyPoints(target))
@@ -81,15 +87,32 @@ class Picker {
     const style = target.length > 2 ? `style ${target[3] + 1} of ` : "";
     const text = !canPick ? "" : !style && this._onlyPoints(target) ? `to style in ${whom}. Ctrl leaves it out.`
         : `for ${style}${whom}. Shift adds, Ctrl takes away.`;
-    byId("pointed").hidden = !this.pointed;
-    byId("omit-pointed").hidden = Boolean(style);
-    setText(byId("pointed-name"), this.pointed ? this.pointed.thing.name : "");
-    setText(byId("only-pointed"), style ? `Move style ${target[3] + 1} here` : "Only this");
+    this._showOffers(target);
     if (text === this._hint) return;
     this._hint = text;
     const onclick = () => this._recipe.arrange(() => ({linked: []}));
     const unlink = linked.length > 1 && make("button", {id: "unlink", onclick}, `Only ${nameOf(effect)}`);
     byId("hint").replaceChildren(make("span", {title: text}, text), unlink || "");
+  }
+
+  // What can be done with what was pointed at; and the other things at that pixel, such as the whole figure.
+  _showOffers(target) {
+    if (this._last && this._last.target !== String(target)) this._last = null;
+    const {things = [], thing, pixel} = this._last || {}, others = things.filter(other => other !== thing);
+    byId("pointed").hidden = !this.pointed && others.length === 0;
+    byId("style-pointed").hidden = byId("only-pointed").hidden = !this.pointed;
+    byId("omit-pointed").hidden = !this.pointed || target.length > 2;
+    setText(byId("pointed-name"), (thing || (this.pointed || {}).thing || {name: ""}).name);
+    setText(byId("only-pointed"), target.length > 2 ? `Move style ${target[3] + 1} here` : "Only this");
+    if (this._last === this._offered) return;
+    this._offered = this._last;
+    const pickInstead = ({layer}) => {
+      byId("layer").value = layer;
+      this.pick(things, pixel, {});
+    };
+    byId("others").replaceChildren(others.length > 0 ? "or pick" : "", ...others.map(other => make(
+        "button", {value: other.layer, onclick: () => pickInstead(other)},
+        `${other.layer === "asset" ? "all of" : other.layer} ${other.name}`)));
   }
 
   // Selecting one object would wipe the look from an effect that is on everything, or take a style from its object.
@@ -135,7 +158,10 @@ class Picker {
     const [against, joined] = includes ? [exclude, select] : [select, exclude];
     const first = takeFromList(tree, against, name), whose = {step: table[1], entry: table[3]};
     const {text} = await ask("edit", {text: this._recipe.state.text, edits: first});
-    const {isSelected} = await ask("values", {...this._app.stage.view, text, ...pixel, whose});
+    const {problem, awaitsSelection} = this._app.stage.report.steps[table[1]] || {};
+    // An effect with a wrong value has no selection to look at, so the lists alone must tell.
+    const {isSelected = (first.length > 0) === (how === "add")} =
+        problem && !awaitsSelection ? {} : await ask("values", {...this._app.stage.view, text, ...pixel, whose});
     const isNew = how === "add" && first.length === 0 && (own.select !== undefined || table.length > 2 || !isSelected);
     if (isSelected === (how === "add") && !isNew) return first;
     const entries = how === "take" && own.invert && table.length === 2 ? plainEntries(own) : [];

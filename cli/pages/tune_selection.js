@@ -1,4 +1,4 @@
-/* global Control, make, iconButton, listOf, addToList, takeFromList, selectorFor */
+/* global Control, make, iconButton, listOf, typedText, addToList, takeFromList, selectorFor */
 /* exported controlFor */
 "use strict";
 
@@ -22,7 +22,9 @@ class ListControl extends Control {
     this.element.addEventListener("keydown", ({key, target}) => {
       const isFirst = this._found.firstChild && this._found.firstChild.contains(target);
       if (this._found.contains(target) && (key === "Escape" || (key === "ArrowUp" && isFirst))) this._search.focus();
-      if (key === "Escape") this._found.replaceChildren();
+      if (key !== "Escape") return;
+      this._found.replaceChildren();
+      this._search.value = "";
     });
     this.element.addEventListener("focusout", event => {
       if (!this.element.contains(event.relatedTarget)) this._closeSoon();
@@ -58,7 +60,7 @@ class ListControl extends Control {
 
   // Exact names first.
   _matches() {
-    const typed = this._search.value.trim().toLowerCase(), isExact = thing => thing.name.toLowerCase() === typed;
+    const typed = typedText(this._search).toLowerCase(), isExact = thing => thing.name.toLowerCase() === typed;
     const things = this._findsNames ? this.app.stage.survey.things : [];
     const layers = [...new Set(things.map(thing => thing.layer))];
     return things.filter(thing => thing.name.toLowerCase().includes(typed)).sort((a, b) =>
@@ -77,7 +79,7 @@ class ListControl extends Control {
 
   // What matches no name, such as a wildcard, goes in as it is.
   _addTyped() {
-    const typed = this._search.value.trim(), [first] = this._matches();
+    const typed = typedText(this._search), [first] = this._matches();
     if (typed === "") return this._showFound();
     if (first && !(/^[\d,-]+$/.test(typed) && first.name !== typed)) return this._add(this._selector(first));
     this._add(typed);

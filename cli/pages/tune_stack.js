@@ -51,13 +51,14 @@ class Stack {
   }
 
   add(type) {
+    const starts = {rim: {width: 6}};  // The soft rim floods anything small, and a width is plainer to steer.
     return this._recipe.change((tree, state) => {
       const names = this._recipe.effects.map(nameOf);
       let name = type;
       for (let number = 2; names.includes(name); ++number) name = `${type}${number}`;
       Object.assign(state, {current: names.length, solo: null});
       this._focusNext = [`effect.${names.length}:title`];
-      return [{op: "append", path: ["effect"], value: name === type ? {type} : {type, name}}];
+      return [{op: "append", path: ["effect"], value: {type, ...name === type ? {} : {name}, ...starts[type]}}];
     });
   }
 

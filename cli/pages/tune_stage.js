@@ -123,6 +123,7 @@ class Stage {
 
   _showOverlay() {
     const overlay = this._isJudging ? null : this.pictures.overlay;
+    byId("stripes").hidden = !overlay;
     if (overlay !== this._overlay) this.viewer.setOverlay(this._overlay = overlay);
   }
 
@@ -194,7 +195,7 @@ class Stage {
     new Latest(async () => {
       const {things = []} = await ask("values", {...this.view, x, y});
       this.setJudging(false);
-      await this._app.picker.pick(things.find(({layer}) => layer === byId("layer").value), {x, y}, event);
+      await this._app.picker.pick(things, {x, y}, event);
     }).run();
   }
 }

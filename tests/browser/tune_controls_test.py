@@ -7,7 +7,7 @@ from PIL import Image, ImageChops
 from browser import LIMN
 from tune_page import FLOOR, HELMET, KNIGHT, MEADOW, SKY, TunePageTest, at, look
 
-SWORD, VISOR = (280, 430), (400, 130)
+SWORD, VISOR, GROUND = (340, 410), (400, 130), (850, 340)  # Clear of the box of values.
 AROUND_HELMET, AROUND_SWORD, AROUND_SHIELD = (350, 10, 640, 330), (210, 330, 340, 480), (570, 280, 660, 510)
 
 
@@ -48,7 +48,7 @@ class ControlsTest(TunePageTest):
         self.click("#style-pointed")
         self.assertEqual([style["select"] for style in self.effects()[0]["objects"]], ["Knight_Helmet", "1H_Sword"])
         self.click(at("effect.0.objects.1:title"))
-        self.assertFalse(self.is_striped(FLOOR))
+        self.assertFalse(self.is_striped(GROUND))
         self.save()
         self.assertRunsAsShown("out/look.png")
 
@@ -100,7 +100,7 @@ class ControlsTest(TunePageTest):
     def test_the_selection_shows_and_ctrl_click_takes_away(self):
         page = self.open(KNIGHT, '[[effect]]\ntype = "rim"\nselect = ["Rig", "Knight_Helmet"]\nstrength = 0\n')
         page.hover("#save")
-        self.assertEqual([self.is_striped(pixel) for pixel in (VISOR, SWORD, FLOOR)], [True, True, False])
+        self.assertEqual([self.is_striped(pixel) for pixel in (VISOR, SWORD, GROUND)], [True, True, False])
         self.press("o")
         self.assertFalse(self.is_striped(VISOR))
         self.click("#overlay")
@@ -109,9 +109,9 @@ class ControlsTest(TunePageTest):
         self.click(self.point(HELMET), holding="Shift")
         self.click(at("effect.0:more"))
         self.click(at("effect.0.invert"))
-        self.assertEqual((self.summary(), self.is_striped(FLOOR)), ("all but Rig", True))
+        self.assertEqual((self.summary(), self.is_striped(GROUND)), ("all but Rig", True))
         self.click(self.point(FLOOR), holding="Control")
-        self.assertEqual((self.summary(), self.is_striped(FLOOR)), ("all but Rig, Floor", False))
+        self.assertEqual((self.summary(), self.is_striped(GROUND)), ("all but Rig, Floor", False))
 
     def test_an_object_and_an_asset_whose_name_an_object_has_are_both_selected(self):
         page = self.open(MEADOW, '[[effect]]\ntype = "outline"\nselect = "Mage_Body"\n')
@@ -174,6 +174,21 @@ class ControlsTest(TunePageTest):
         self.assertIn("[passes]\nid = ", self.draft())
         said = subprocess.run([LIMN, "inspect", self.work / "flat.png"], capture_output=True, text=True).stdout
         self.assertRegex(said, r"glow\b[^\n]*--threshold")
+
+    def test_a_click_offers_the_whole_figure_and_works_beside_a_wrong_value(self):
+        page = self.open(KNIGHT)
+        self.press("a")
+        self.click("#types [value=rim]")
+        self.click(self.point(HELMET))
+        self.click("#others [value=asset]")
+        self.assertEqual(self.effects(), [{"type": "rim", "width": 6, "select": "Rig"}])
+        self.assertIn("Stripes", page.text("#stripes"))
+        self.assertEqual(page.value("document.getElementById('effect.0.facing').placeholder"), "auto")
+        self.enter("effect.0.color", "brown")
+        self.choose("layer", "object")
+        self.click(self.point(SWORD), holding="Control")
+        self.enter("effect.0.color", "'#3c1e0a'")
+        self.assertEqual([self.save()[0][key] for key in ("exclude", "color")], ["1H_Sword", "#3c1e0a"])
 
     def test_arrows_go_along_lists_and_the_focus_follows_the_action(self):
         page = self.open(KNIGHT, look("any/toon"))
