@@ -200,6 +200,24 @@ class Bench:
             ours = timed(*command)
             row(label, ours, f"{ours / copy:.1f}x")
 
+    def finishing(self) -> None:
+        table("Finishing a look, 1080p, file to file", "limn, ms", "Its codecs alone, ms", "Ratio")
+        out, plate = self.work / "out.exr", self.work / "plate.exr"
+        milliseconds(self.glow(self.frame, plate.name), runs=1)
+        for words in (
+            "shade",
+            "hatch --style cross",
+            "hatch --style dots --anchor surface --hfov 40",
+            "ink --wobble 2 --overshoot 8 --grain 0.5",
+            "glow --threshold 0.5 --radius 300 --falloff 2 --stretch 2 --limit 8",
+            "over --select 1 --light-wrap 10",
+        ):
+            has_plate = words.startswith("over")
+            command = [self.limn, *words.split(), self.frame, "--type", "half", "-o", out]
+            ours = milliseconds(command + (["--behind", plate] if has_plate else []))
+            floor = self.floor(self.frame, out) + (self.codecs(plate, out)[0] if has_plate else 0)
+            row(f"`{words}`", ours, floor, f"{ours / floor:.2f}x")
+
     def character(self) -> None:
         table("A real character, file to file", "limn, ms", "Its codecs alone, ms")
         source, everything = EXAMPLES / "renders/knight.exr", ["--set", "rim.select=*", "--set", "outline.select=*"]
@@ -256,7 +274,7 @@ class Bench:
 
 
 def main() -> None:
-    sections = "scene", "kernels", "growth", "files", "formats", "character", "crowd", "tune", "scale"
+    sections = "scene", "kernels", "growth", "files", "formats", "finishing", "character", "crowd", "tune", "scale"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("limn", type=Path)
     parser.add_argument("--only", choices=sections, action="append", help="run just this table")

@@ -23,8 +23,8 @@ CLI::Option* add_option(CLI::App& app, const Param& param) {
     std::vector<std::string> flags;
     for (const Param& param : params) flags.push_back("--" + param.name);
     const std::string flag = extra.substr(0, extra.find('='));
-    throw usage_error("{} has no {}; the nearest is {} (see limn {} --help)", command.name, flag,
-                      nearest_names(flag, flags, 1).at(0), command.name);
+    throw usage_error("{} has no {}{} (see limn {} --help)", command.name, flag, suggestion(flag, flags, ""),
+                      command.name);
   }
   throw usage_error("'{}' is one argument too many; write a sequence as a quoted pattern such as 'shot.####.exr'",
                     extras.front());

@@ -85,6 +85,7 @@ class RunCommand final : public ShotCommand {
                             "such as glow.objects.2; passes; or output.")),
                texts("key", "FRAME:NAME.KEY=VALUE", keys_,
                      "A number or colour at one frame, such as 1001:glow.strength=0. It moves from key to key.")};
+    all.push_back(flag("isolate", isolate_, "Write the whole look alone, on transparency."));
     add_group(all, "", flags_.recipe_wide_params());
     return all;
   }
@@ -100,11 +101,26 @@ class RunCommand final : public ShotCommand {
     set_variant(recipe, "", variant);
     apply_settings(job.pass_params(), recipe.passes);
     apply_settings(job.output_params(), recipe.output);
-    job.look = Look(recipe.steps);
+    job.look = Look(recipe.steps, isolate_);
   }
 
   std::vector<std::string> assignments_, keys_;
+  bool isolate_ = false;
   Step flags_{effect_types().front()};
+};
+
+class ConvertCommand final : public ShotCommand {
+ public:
+  Description describe() const override {
+    return {"convert",
+            "Write a frame or a shot in another format, with no effect.",
+            {input_argument()},
+            "limn convert 'shot.####.exr' -o 'review/shot.####.png'"};
+  }
+
+ private:
+  Params own_params() override { return {}; }
+  void prepare(Job&, const Invocation&, const std::vector<std::string>&) override {}
 };
 
 class MatteCommand final : public ShotCommand {
@@ -141,6 +157,7 @@ Commands make_frame_commands() {
   Commands commands;
   for (const EffectType& type : effect_types()) commands.push_back(std::make_unique<EffectCommand>(type));
   commands.push_back(std::make_unique<RunCommand>());
+  commands.push_back(std::make_unique<ConvertCommand>());
   commands.push_back(std::make_unique<MatteCommand>());
   return commands;
 }

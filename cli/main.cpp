@@ -21,8 +21,7 @@ Command& find_command(const Commands& commands, const std::string& name) {
   for (const auto& command : commands) {
     if (names.emplace_back(command->describe().name) == name) return *command;
   }
-  throw usage_error("there is no command '{}'; the nearest is '{}' (see limn --help)", name,
-                    nearest_names(name, names, 1).at(0));
+  throw usage_error("there is no command '{}'{} (see limn --help)", name, suggestion(name, names));
 }
 
 void apply_simd_cap() {

@@ -14,7 +14,7 @@ draw() {
 }
 
 render=stage
-draw before blur --mix 0
+draw before convert
 draw sobel sobel
 draw edges edges
 draw rim rim --select Suzanne
@@ -29,14 +29,22 @@ for look in "$examples"/looks/*.toml; do
   draw "$(basename "$look" .toml)" run "$look"
 done
 
+render=transparent
+draw over over --behind "$examples/renders/meadow.exr" --light-wrap 12
+
 render=knight
-draw knight-before blur --mix 0
+draw knight-before convert
 draw knight-sources ink --sources all --select Rig --show-sources --background '#ffffff'
 draw knight-nib ink --width 4.5 --nib 0.8 --end-taper 16 --color '#3a2414' --background '#f4ead2'
-for look in "$examples"/looks/any/*.toml; do
-  draw "knight-$(basename "$look" .toml)" run "$look"
+draw knight-drawn ink --wobble 2 --overshoot 10 --grain 0.6 --end-taper 12 --background '#f6f1e6'
+draw knight-hatch hatch --style cross --spacing 5 --levels 0,0.7 --background '#ffffff'
+for look in toon technical; do
+  draw "knight-$look" run "$examples/looks/any/$look.toml"
 done
 
 render=meadow
-draw meadow-before blur --mix 0
-draw meadow-toon run "$examples/looks/any/toon.toml"
+draw meadow-before convert
+draw meadow-shade shade
+for look in toon anime pencil comic night; do
+  draw "meadow-$look" run "$examples/looks/any/$look.toml"
+done

@@ -208,12 +208,43 @@ def rim(gpu: Gpu, src: Texture, args: argparse.Namespace) -> Texture:
                     color=args.color)
 
 
+def light_beyond(inward: np.ndarray, reach: float) -> np.ndarray:
+    """What limn takes to lie past a border, from which the first axis leads inwards."""
+    weights = np.maximum(reach - np.arange(len(inward)), 0)
+    mean, square = (np.average(values, axis=0, weights=weights) for values in (inward, inward ** 2))
+    beyond: np.ndarray = mean * (mean ** 2 / np.maximum(square, 1e-30)) ** 2
+    return beyond
+
+
+def pixels_of(texture: Texture) -> np.ndarray:
+    return np.frombuffer(texture.read(), np.float32).reshape(texture.height, texture.width, 4)
+
+
+def continued(light: np.ndarray, reach: float) -> tuple[np.ndarray, list[slice]]:
+    """The light with a pixel more at each border that it is near, and where the frame lies in that."""
+    frame = []
+    for _ in range(2):
+        light = light.swapaxes(0, 1)
+        first, last = (light_beyond(inward, reach)[None] for inward in (light, light[::-1]))
+        frame.append(slice(int(first.any()), int(first.any()) + len(light)))
+        light = np.concatenate([part for part in (first, light, last) if part is light or part.any()])
+    return light, frame[::-1]
+
+
 def glow(gpu: Gpu, src: Texture, args: argparse.Namespace) -> Texture:
+    def uploaded(pixels: np.ndarray) -> Texture:
+        return gpu.texture((pixels.shape[1], pixels.shape[0]), "f4", pixels.astype(np.float32).tobytes())
+
     soft = painted(gpu, src, gpu.mask(args.mask), args.color)
-    for round_ in range(args.iterations):
-        spacing = args.spread * (1 + round_ * args.growth)
-        soft = gpu.seven_tap(soft, (0, spacing / src.height), GLOW_WEIGHTS, args.pass_gain)
-        soft = gpu.seven_tap(soft, (spacing / src.width, 0), GLOW_WEIGHTS, args.pass_gain)
+    spacings = [args.spread * (1 + round_ * args.growth) for round_ in range(args.iterations)]
+    if not gpu.exact:
+        light, frame = continued(pixels_of(soft), sum(spacings))
+        soft = uploaded(light)
+    for spacing in spacings:
+        soft = gpu.seven_tap(soft, (0, spacing / soft.height), GLOW_WEIGHTS, args.pass_gain)
+        soft = gpu.seven_tap(soft, (spacing / soft.width, 0), GLOW_WEIGHTS, args.pass_gain)
+    if not gpu.exact:
+        soft = uploaded(pixels_of(soft)[frame[0], frame[1]])
     return gpu.draw(GLOW, src.size, src=src, soft=soft, strength=args.strength)
 
 

@@ -168,8 +168,7 @@ void apply_settings(const Params& params, const Settings& settings) {
       std::vector<std::string> names;
       for (const Param& known : params) names.push_back(known.name);
       const char* why = setting->key.find('.') != std::string::npos ? ", as nothing that is drawn declares it" : "";
-      throw usage_error("{}: unknown key{}; the nearest is '{}'", setting->origin, why,
-                        nearest_names(setting->key, names, 1).at(0));
+      throw usage_error("{}: unknown key{}{}", setting->origin, why, suggestion(setting->key, names));
     }
     const auto rival = std::find_if(settings.begin(), settings.end(),
                                     [&](const Setting& other) { return other.key == param->excludes; });

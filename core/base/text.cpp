@@ -67,6 +67,21 @@ std::optional<long long> to_integer(std::string_view text, int base) { return pa
 
 std::optional<double> to_number(std::string_view text) { return parse_whole_text<double>(text); }
 
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates, std::string_view quote) {
+  constexpr std::size_t longest_name = 200;
+  for (const std::string& name : nearest_names(word, candidates, word.size() <= longest_name ? 1 : 0)) {
+    const auto bare = [](std::string_view text) {
+      return lower_case(text.substr(std::min(text.find_first_not_of('-'), text.size())));
+    };
+    const std::string typed = bare(word), known = bare(name);
+    const bool is_part = typed.size() > 2 && known.find(typed) != std::string::npos;
+    const bool is_shuffled = std::ranges::is_permutation(typed, known);
+    if (is_part || edit_distance(typed, known) <= std::max<std::size_t>(typed.size() / 3, is_shuffled ? 2 : 1))
+      return fmt::format("; the nearest is {0}{1}{0}", quote, name);
+  }
+  return "";
+}
+
 std::vector<std::string> nearest_names(std::string_view word, const std::vector<std::string>& candidates,
                                        std::size_t count) {
   constexpr std::size_t longest_compared = 200;

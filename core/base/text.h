@@ -26,4 +26,7 @@ std::optional<double> to_number(std::string_view text);
 std::vector<std::string> nearest_names(std::string_view word, const std::vector<std::string>& candidates,
                                        std::size_t count);
 
+/// "; the nearest is NAME", with the name between `quote`s, if the word could be a slip for one. Otherwise nothing.
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates, std::string_view quote = "'");
+
 }  // namespace limn

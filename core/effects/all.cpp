@@ -14,6 +14,9 @@
   EFFECT(glass)              \
   EFFECT(outline)            \
   EFFECT(ink)                \
+  EFFECT(shade)              \
+  EFFECT(hatch)              \
+  EFFECT(over)               \
   EFFECT(shader)             \
   /* The end of the list. */
 // clang-format on

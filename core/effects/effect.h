@@ -86,6 +86,8 @@ class Effect {
   virtual Layer draw(const Stage& stage) const = 0;
   /// Whether it can be drawn as vectors.
   virtual bool has_svg() const { return false; }
+  /// If its parameters ask for something that vectors cannot hold, what that is.
+  virtual std::string_view lost_in_svg() const { return ""; }
   /// The same drawing as SVG elements, in pixels from the display window's corner.
   virtual std::string svg(const Stage& /*stage*/) const { return {}; }
 };

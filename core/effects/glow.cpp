@@ -66,6 +66,12 @@ class Glow final : public StyledEffect<GlowStyle> {
                number("growth", growth_, {0, 100}, "How much each round widens that, as a share of the first.")),
         common(useful({0, 4}, number("threshold", threshold_, any_gain,
                                      "Only what is brighter than this emits. Needs no selection."))),
+        useful({1, 4}, number("falloff", falloff_, {0.5, 8},
+                              "A lens's long tail: light falls as distance to this power, out to --radius. Try 2.")),
+        useful({0.25, 8},
+               number("stretch", stretch_, {0.02, 50}, "Makes the halo this many times as wide as it is high.")),
+        useful({1, 50},
+               number("limit", limit_, any_gain, "The most that a pixel emits, so that a firefly makes no blob.")),
         source("silhouette", silhouette_, "A matte that includes hidden parts, which then emit too."),
         source("silhouette-depth", silhouette_depth_,
                "The silhouette's depth; it then emits only where nothing is in front of it."),
@@ -75,6 +81,7 @@ class Glow final : public StyledEffect<GlowStyle> {
 
   void check() const override {
     if (silhouette_depth_ && !silhouette_) throw usage_error("--silhouette-depth needs --silhouette");
+    if (falloff_ && !radius_) throw usage_error("--falloff needs --radius, which says how far the tail reaches");
     if (!radius_) check_compounding(pass_gain_, 2 * iterations_, "--pass-gain");
   }
 
@@ -156,31 +163,47 @@ class Glow final : public StyledEffect<GlowStyle> {
       halo.plane_of[3] = 0;
       halo.gains[3] = 0;
     }
-    if (const std::optional<Rgb> tint = single_color(stage, emitters)) {
-      halo.plane_of.fill(3);
-      for (int c = 0; c < 3; ++c) halo.gains[c] *= (*tint)[c];
-    }
+    const std::optional<Rgb> tint = single_color(stage, emitters);
+    if (tint) halo.plane_of.fill(3);
+    for (int c = 0; c < 3 && tint; ++c) halo.gains[c] *= (*tint)[c];
+    kernels::Rgba light;
     for (int c = 0; c < 4; ++c) {
-      if (halo.plane_of[c] == c) halo.planes[c] = spread_out(stage, emitted(stage, emitters, c, true));
+      if (halo.plane_of[c] == c) light[c] = emitted(stage, emitters, c, true);
+    }
+    std::optional<float> limit = limit_;
+    if (limit && tint) *limit /= std::max(std::ranges::max(*tint), 1e-6f);
+    if (limit || (!tint && !stage.exact)) keep_within(std::span(light).subspan(tint ? 3 : 0, tint ? 1 : 3), limit);
+    for (int c = 0; c < 4; ++c) {
+      if (halo.plane_of[c] == c) halo.planes[c] = spread_out(stage, std::move(light[c]));
     }
     return halo;
   }
 
   kernels::SoftImage spread_out(const Stage& stage, Plane light) const {
-    if (radius_) return kernels::bloom(stage.view(light), stage.pixels(*radius_), stage.aspect());
+    const double broad = radius_ ? stage.pixels(*radius_) / 3
+                                 : stage.pixels(spread_) * iterations_ * (1 + growth_ * (iterations_ - 1) / 2);
+    const double aspect = stage.aspect() / stretch_;
+    Box limits = stage.canvas();
+    if (Plane more = stage.exact ? Plane() : continued_past(limits, light, broad / aspect, broad); !more.empty()) {
+      light = std::move(more);
+      limits = unite(limits, light.box());
+    }
+    if (radius_) stage.pixels_across(*radius_ * stretch_);  // It must be within the limit both ways.
+    if (falloff_) return kernels::power_bloom(light.view(limits), stage.pixels(*radius_), *falloff_, aspect);
+    if (radius_) return kernels::bloom(light.view(limits), stage.pixels(*radius_), aspect);
     for (int round = 0; round < iterations_; ++round) {
       const auto taps = [&](double step) {
         return kernels::seven_taps(kernels::glow_weights, step * (1 + round * growth_), static_cast<float>(pass_gain_));
       };
-      light = blur_passes(stage, stage.view(light), taps(stage.pixels_across(spread_)), taps(stage.pixels(spread_)),
-                          FirstPass::down);
+      light = blur_passes(stage, light.view(limits), taps(stage.pixels_across(spread_ * stretch_)),
+                          taps(stage.pixels(spread_)), FirstPass::down);
     }
-    return {std::move(light), stage.canvas(), {}};
+    return {std::move(light), limits, {}};
   }
 
-  double strength_ = 1, pass_gain_ = 1, spread_ = 3, growth_ = 1;
+  double strength_ = 1, pass_gain_ = 1, spread_ = 3, growth_ = 1, stretch_ = 1;
   int iterations_ = 3;
-  std::optional<double> radius_, threshold_;
+  std::optional<double> radius_, threshold_, falloff_, limit_;
   std::optional<Source> silhouette_, silhouette_depth_;
   Occlusion occlusion_{false};
 };

@@ -4,21 +4,12 @@
 
 #include "core/effects/ink/drawing.h"
 #include "core/effects/ink/svg.h"
+#include "core/effects/shared/backdrop.h"
 #include "kernels/lines/line_raster.h"
 #include "kernels/lines/steady.h"
 
 namespace limn {
 namespace {
-
-constexpr Range any_angle{-3600, 3600};
-
-Coat paper_coat(const Stage& stage, const Color& color) {
-  const auto draw = [](int y0, int y1, Brush& brush) {
-    for (int y = y0; y < y1; ++y) brush.lay(y, nullptr);
-  };
-  const Rgb rgb = stage.working(color);
-  return {stage.canvas(), draw, {rgb[0], rgb[1], rgb[2], 1}, color.opacity};
-}
 
 /// A line's soft edge lets some of the picture through, and of a lamp a little is enough to burn the line away. So
 /// where the picture is brighter than white, the line covers as much more as leaves what it would leave of white.
@@ -33,16 +24,18 @@ void cover_glare(const kernels::Rgba& picture, int x, int y, const float* alpha,
   }
 }
 
-Coat line_coat(const Stage& stage, std::vector<ink::LabelledLine> drawing, bool on_paper) {
+Coat line_coat(const Stage& stage, std::vector<ink::LabelledLine> drawing, const Hand& hand, bool on_paper) {
   std::vector<kernels::PenLine> lines;
   lines.reserve(drawing.size());
   for (ink::LabelledLine& labelled : drawing) lines.push_back(std::move(labelled.line));
   const auto raster = shared(kernels::LineRaster(std::move(lines), stage.canvas(), stage.aspect()));
-  const auto draw = [=, &stage](int y0, int y1, Brush& brush) {
+  const auto draw = [=, &stage, &hand](int y0, int y1, Brush& brush) {
     std::vector<float> amount(raster->box().width());
     raster->draw(y0, y1, [&](int y, const float* alpha, const std::array<const float*, 3>& color) {
       if (!on_paper) cover_glare(stage.below.color, raster->box().x0, y, alpha, amount);
-      brush.lay(y, on_paper ? alpha : amount.data(), {color[0], color[1], color[2], nullptr});
+      if (on_paper) std::copy_n(alpha, amount.size(), amount.begin());
+      hand.add_grain(stage, raster->box().x0, y, amount);
+      brush.lay(y, amount.data(), {color[0], color[1], color[2], nullptr});
     });
   };
   const Rgb gains = raster->flat_color().value_or(Rgb{1, 1, 1});
@@ -52,7 +45,7 @@ Coat line_coat(const Stage& stage, std::vector<ink::LabelledLine> drawing, bool 
 class Ink final : public StyledEffect<ink::Style> {
  public:
   Params params() override {
-    return {
+    Params all{
         common(ink::sources_param(sources_)),
         useful({0, 360}, number("light-angle", pen_.light_angle, any_angle,
                                 "Where --shadow-weight's light comes from, in degrees: 0 is right and 90 is above.")),
@@ -66,10 +59,12 @@ class Ink final : public StyledEffect<ink::Style> {
         useful({0, 4}, whole_number("steady", steady_, {0, 8},
                                     "Calm the lines over this many frames on each side. Needs motion vectors.")),
         flag("skip-missing", skip_missing_, "Leave out a named source that has no pass, instead of failing."),
-        common(color("background", background_, "Draw on paper of this colour, in place of the picture.")),
+        common(paper_.param("background", "Draw on this paper, a colour or a picture, in place of the frame.")),
         flag("show-sources", pen_.shows_sources,
              "Colour lines by source: objects blue, depth rust, creases green, folds pink, materials amber, "
              "silhouette black and albedo sky blue.")};
+    add_group(all, "", pen_.hand.params("the surface where the passes allow, else the object"));
+    return all;
   }
 
   Params add_entry() override { return lines_.emplace_back().params(); }
@@ -81,22 +76,30 @@ class Ink final : public StyledEffect<ink::Style> {
     if (steady_ > 0) needs.require(Pass::motion, "--steady");
     needs.neighbours = steady_;
     if (pen_.taper) needs.require_scene_depth("--taper");
-    const auto from_surface = [](const auto& fields) { return fields.surface_color.has_value(); };
-    if (from_surface(own_style()) || std::ranges::any_of(lines_, from_surface) ||
-        std::ranges::any_of(selection.entries, [&](const auto& entry) { return from_surface(style_of(entry)); }))
-      needs.use(Pass::albedo);
+    const auto any_style = [&](const auto& has) {
+      return has(own_style()) || std::ranges::any_of(lines_, has) ||
+             std::ranges::any_of(selection.entries, [&](const auto& entry) { return has(style_of(entry)); });
+    };
+    if (any_style([](const auto& fields) { return fields.surface_color.has_value(); })) needs.use(Pass::albedo);
+    if (pen_.hand.grain > 0 || any_style([](const auto& fields) { return fields.wobble > 0.0; })) pen_.hand.want(needs);
+    paper_.want(needs);
+    needs.time = pen_.hand.redraw > 0;
   }
 
   Layer draw(const Stage& stage) const override {
     Layer layer{.coats = {}, .is_faded = true};
-    if (background_) layer.coats.push_back(paper_coat(stage, *background_));
-    layer.coats.push_back(line_coat(stage, drawing(stage, false), background_ && background_->opacity == 1));
+    if (paper_.given()) layer.coats.push_back(paper_.coat(stage));
+    const bool is_hidden = paper_.picture || (paper_.color && paper_.color->opacity == 1);
+    layer.coats.push_back(line_coat(stage, drawing(stage, false), pen_.hand, is_hidden));
     return layer;
   }
 
   bool has_svg() const override { return true; }
+  std::string_view lost_in_svg() const override { return paper_.picture ? "a picture of paper" : ""; }
 
-  std::string svg(const Stage& stage) const override { return svg_of(stage, drawing(stage, true), background_); }
+  std::string svg(const Stage& stage) const override {
+    return svg_of(stage, drawing(stage, true), paper_.color, pen_.hand);
+  }
 
  private:
   /// The effect's own sources count as a first entry, and serve the entries that have none.
@@ -148,6 +151,10 @@ class Ink final : public StyledEffect<ink::Style> {
       settings.kinds.remove(ink::LineKind::silhouette);
     ink::Pen pen = pen_;
     pen.entries = entries();
+    const auto wobbles = [](const auto& fields) { return fields.wobble > 0.0; };
+    if (pen.hand.grain == 0 && !wobbles(own_style()) && std::ranges::none_of(lines_, wobbles) &&
+        std::ranges::none_of(stage.selection.groups(), [&](const Selected& group) { return wobbles(style_of(group)); }))
+      pen.hand.anchor = MarkAnchor::screen;  // There is no noise to fix to anything.
     const ink::Sheet sheet(stage);
     settings.measures_room =
         own_style().crowding ||
@@ -159,7 +166,7 @@ class Ink final : public StyledEffect<ink::Style> {
   std::deque<ink::LineEntry> lines_;  ///< Params are bound to them, so they must not move.
   kernels::LineSettings settings_;
   ink::Pen pen_;
-  std::optional<Color> background_;
+  Backdrop paper_;
   int steady_ = 0;
   bool skip_missing_ = false;
 };

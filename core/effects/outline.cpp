@@ -69,7 +69,7 @@ Params outline::Style::params() {
   return {pixels,
           useful({0, 0.5}, number("world-width", world_width, {0, 1e6},
                                   "Its width in scene units instead, as an inverted hull has.")),
-          common(limn::color("color", color, "The band's colour.")), detail_param(detail)};
+          common(limn::color("color", color, "The band's colour.")), detail_param(detail), corners_param(corners)};
 }
 
 EffectType outline_effect() {

@@ -228,7 +228,8 @@ Json Inspection::try_effects() {
       }
       Step step(type);
       if (find_param(step.params(), "merge") != nullptr)
-        request.settings.push_back({"merge", {"true"}, "", {}});  // One shape is quick.
+        request.settings.push_back({"merge", {"true"}, "", {}});                           // One shape is quick.
+      if (type.name == "over") request.settings.push_back({"behind", {"0,0,0"}, "", {}});  // Any background will do.
       step = Step(request);
       step.apply(loader_.load(step.needs()), loader_.beauty());
       effects[type.name] = {{"can_run", true}};

@@ -26,6 +26,11 @@ std::optional<double> if_positive(double value) {
   return value > 0 && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
+std::optional<std::array<double, 3>> position_of(const Matrix& camera_to_world) {
+  const Vector3d place = row(camera_to_world, 3);
+  return place.allFinite() ? std::optional(std::array{place.x(), place.y(), place.z()}) : std::nullopt;
+}
+
 std::optional<Rotation> from_axes(const Vector3d& right, const Vector3d& up, const Vector3d& back) {
   RotationMatrix axes;
   axes << right.normalized().transpose(), up.normalized().transpose(), back.normalized().transpose();
@@ -144,6 +149,7 @@ void read_world_to_camera(const Metadata& metadata, Camera& camera) {
   const bool in_perspective = !forward.isZero(0), looks_along_z = !in_perspective || forward.dot(column(view, 2)) > 0;
   camera.rotation = from_axes(column(view, 0), column(view, 1), column(view, 2) * (looks_along_z ? -1 : 1));
   camera.axes_in_doubt = !in_perspective;
+  camera.position = position_of(view.inverse());
   if (projection) (in_perspective ? read_perspective : read_orthographic)(view, *projection, camera);
 }
 
@@ -176,8 +182,10 @@ Camera camera_from_metadata(const PassFile& file, int part) {
   if (const auto vray = metadata.matrix(metadata.has("cameraTransform") ? "cameraTransform" : "worldToCamera");
       vray && is_vray) {
     camera.rotation = from_axes(row(*vray, 0), -row(*vray, 2), row(*vray, 1));
+    camera.position = position_of(*vray);
   } else if (const auto redshift = metadata.matrix("rs/camera/transform")) {
     camera.rotation = from_axes(row(*redshift, 0), row(*redshift, 1), -row(*redshift, 2));
+    camera.position = position_of(*redshift);
   } else {
     read_world_to_camera(metadata, camera);
   }

@@ -118,7 +118,8 @@ void FrameFiles::choose_view_layer() {
 }
 
 Located FrameFiles::placed(PassFile& file, const Found& found, PassKind kind) {
-  const bool has_flag = kind != PassKind::albedo && kind != PassKind::position && kind != PassKind::material;
+  const bool has_flag =
+      kind != PassKind::albedo && kind != PassKind::position && kind != PassKind::material && kind != PassKind::diffuse;
   if (has_flag && (found.guessed || !found.rivals.empty())) {
     warnings_.warn(fmt::format("using '{}' as the {} pass{}; choose with --{} {}:LAYER", found.label, name_of(kind),
                                found.rivals.empty() ? "" : ", not " + list_some(found.rivals), name_of(kind),

@@ -30,6 +30,8 @@ bool Loader::want(Pass pass, const Needs& needs) {
     case Pass::depth: return surfaces_.want_depth();
     case Pass::normals: return surfaces_.want_normals();
     case Pass::albedo: return pictures_.want_albedo();
+    case Pass::diffuse: return pictures_.want_diffuse();
+    case Pass::position: return pictures_.want_position();
     case Pass::alpha:
       if (!alpha_) alpha_ = queue_alpha(files_);
       return true;
@@ -38,6 +40,14 @@ bool Loader::want(Pass pass, const Needs& needs) {
       return motion_ != nullptr;
   }
   return false;
+}
+
+std::set<Pass> Loader::passes_for(const Needs& needs) {
+  std::set<Pass> passes = needs.passes;
+  for (const auto& [better, stand_in] : needs.stand_ins) {
+    if (!want(better, needs)) passes.insert(stand_in);
+  }
+  return passes;
 }
 
 void Loader::check_demands(const Needs& needs, const std::set<Pass>& present) {
@@ -70,7 +80,7 @@ void Loader::plan(std::span<const Needs> needs) {
     for (const Source& source : step.masks) pictures_.want_mask(source);
     for (const Source& source : step.plates) pictures_.want_plate(source, step.exact);
     for (const Source& source : step.data) pictures_.want_data(source);
-    std::set<Pass> present = step.passes;
+    std::set<Pass> present = passes_for(step);
     std::erase_if(present, [&](Pass pass) { return !want(pass, step); });
     check_demands(step, present);
     if (!step.scene_units_for.empty()) surfaces_.check_scene_units(step.scene_units_for);
@@ -128,6 +138,8 @@ std::shared_ptr<const Scene> Loader::load_fine(const Needs& needs, const Scene& 
   passes.passes = needs.passes;
   passes.passes.erase(Pass::albedo);
   passes.passes.erase(Pass::motion);
+  passes.passes.erase(Pass::diffuse);
+  passes.passes.erase(Pass::position);
   passes.passes.erase(Pass::alpha);
   passes.cryptomatte = needs.cryptomatte;
   passes.selectors = needs.selectors;
@@ -140,7 +152,8 @@ std::shared_ptr<const Scene> Loader::load_fine(const Needs& needs, const Scene& 
   return fine;
 }
 
-Scene Loader::load_passes(const Needs& needs) {
+Scene Loader::load_passes(Needs needs) {
+  needs.passes = passes_for(needs);
   // Some damage shows only in the pixels, so a second plan may fall back on another pass, or fail.
   for (int round = 0; round < 2; ++round) {
     plan({&needs, 1});
@@ -152,6 +165,8 @@ Scene Loader::load_passes(const Needs& needs) {
   for (const Source& source : needs.textures) read_texture(source);
   scene.textures = textures_;
   if (!needs.passes.contains(Pass::albedo)) scene.albedo = nullptr;
+  if (!needs.passes.contains(Pass::diffuse)) scene.diffuse = nullptr;
+  if (!needs.passes.contains(Pass::position)) scene.position = nullptr;
   if (needs.passes.contains(Pass::motion)) scene.motion = motion_;
   if (needs.passes.contains(Pass::alpha) && !alpha_->empty()) scene.alpha = alpha_;
   surfaces_.fill(scene, needs);

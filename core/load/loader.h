@@ -46,12 +46,14 @@ class Loader {
 
  private:
   void read_texture(const Source& source);
-  Scene load_passes(const Needs& needs);
+  Scene load_passes(Needs needs);
   /// Scene::fine, for a scene that has all else.
   std::shared_ptr<const Scene> load_fine(const Needs& needs, const Scene& scene);
   /// The largest of the scene's depth, normals and IDs, as its file has it.
   std::optional<Located> finest_pass(const Scene& scene) const;
   Box find_region();
+  /// With those stand-ins that this frame calls for.
+  std::set<Pass> passes_for(const Needs& needs);
   bool want(Pass pass, const Needs& needs);
   void check_demands(const Needs& needs, const std::set<Pass>& present);
   bool leaves_out_objects(const Needs& needs);

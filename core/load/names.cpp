@@ -33,7 +33,10 @@ std::span<const PassNames> pass_names() {
       {albedo, "diffuse", Convention::usual, vray},  // Elsewhere it is lighting.
       {albedo, "denoisingalbedo,denoisealbedo"},
 
-      {position, "p,position,pworld,*worldposition*"},
+      {diffuse, "diffusedirect", Convention::times_albedo, "arnold/"},
+      {diffuse, "diffdir,diffusedirect,diffuselightingraw,rawlighting,rawlight,vrayrawlighting"},
+
+      {position, "pref,rest,p,position,pworld,*worldposition*"},  // The first two move with the object.
 
       {motion, "vector"},  // Other renderers' differ in their units, so they are taken only when named.
 
@@ -61,8 +64,8 @@ bool is_cryptomatte_name(std::string_view layer) {
 }
 
 std::string_view name_of(PassKind kind) {
-  constexpr std::string_view names[] = {"beauty",   "depth",    "normal", "id",   "albedo",
-                                        "position", "material", "vector", "decoy"};
+  constexpr std::string_view names[] = {"beauty",   "depth",    "normal", "id",      "albedo",
+                                        "position", "material", "vector", "diffuse", "decoy"};
   return names[static_cast<int>(kind)];
 }
 

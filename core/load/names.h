@@ -7,10 +7,10 @@
 /// What renderers call their passes. To teach limn another name, add it to the table in names.cpp.
 namespace limn {
 
-enum class PassKind { beauty, depth, normal, id, albedo, position, material, motion, decoy };
+enum class PassKind { beauty, depth, normal, id, albedo, position, material, motion, diffuse, decoy };
 
 /// What a name says about the values under it, where that is not limn's default.
-enum class Convention { usual, ray_depth, view_normals, view_normals_z_away, vray_normals };
+enum class Convention { usual, ray_depth, view_normals, view_normals_z_away, vray_normals, times_albedo };
 
 struct PassNames {
   PassKind kind;

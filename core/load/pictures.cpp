@@ -145,6 +145,21 @@ bool Pictures::want_albedo() {
   return albedo_ != nullptr;
 }
 
+bool Pictures::want_diffuse() {
+  const std::optional<Located> pass = diffuse_ ? std::nullopt : files_.find(PassKind::diffuse, std::nullopt);
+  if (pass && pass->convention != Convention::times_albedo) diffuse_ = queue_plate(*pass, false);
+  return diffuse_ != nullptr;
+}
+
+bool Pictures::want_position() {
+  const std::optional<Located> pass = position_ ? std::nullopt : files_.find(PassKind::position, std::nullopt);
+  if (!pass) return position_ != nullptr;
+  const auto planes = std::make_shared<kernels::Rgba>();
+  queue_color(*pass, *planes, {});
+  position_ = planes;
+  return true;
+}
+
 void Pictures::want_data(const Source& source) {
   if (data_.contains(source)) return;
   const auto color = std::make_shared<kernels::Rgba>();
@@ -180,6 +195,8 @@ void Pictures::want_mask(const Source& source) {
 
 void Pictures::fill(Scene& scene) const {
   scene.albedo = albedo_;
+  scene.diffuse = diffuse_;
+  scene.position = position_;
   scene.plates = plates_;
   scene.data = data_;
   scene.masks = masks_;

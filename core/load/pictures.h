@@ -24,6 +24,9 @@ class Pictures {
   void want_plate(const Source& source, bool exact);
   /// The same. Returns whether there is such a pass.
   bool want_albedo();
+  /// The light on matte surfaces, without their colour.
+  bool want_diffuse();
+  bool want_position();
   /// Colour channels that are data, and so are taken as stored.
   void want_data(const Source& source);
   void want_mask(const Source& source);
@@ -46,7 +49,7 @@ class Pictures {
   Picture beauty_;
   io::ColorTag tag_;
   ColorSpace working_;  ///< Outlasts the beauty, which may be moved out.
-  decltype(Scene::albedo) albedo_;
+  decltype(Scene::albedo) albedo_, diffuse_, position_;
   decltype(Scene::plates) plates_;
   decltype(Scene::data) data_;
   decltype(Scene::masks) masks_;

@@ -4,7 +4,7 @@
 
 namespace limn {
 
-Look::Look(std::vector<StepRequest> requests) : requests_(std::move(requests)) {
+Look::Look(std::vector<StepRequest> requests, bool isolated) : requests_(std::move(requests)), isolated_(isolated) {
   Steps steps;
   for (const StepRequest& request : requests_) {
     std::set<int> frames = check_keys(request);
@@ -12,6 +12,7 @@ Look::Look(std::vector<StepRequest> requests) : requests_(std::move(requests)) {
     if (frames.empty()) frames = {0};
     for (const int frame : frames) {
       Step step(at_frame(request, frame, ColorSpace()));
+      if (isolated) step.check_isolated();
       warnings_.insert(warnings_.end(), step.doubts().begin(), step.doubts().end());
       takes_time_ |= step.needs().time;
       neighbours_ = std::max(neighbours_, step.needs().neighbours);

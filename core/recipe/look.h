@@ -10,10 +10,11 @@ class Look {
   using Steps = std::vector<Step>;
 
   Look() = default;
-  /// Throws a usage Error.
-  explicit Look(std::vector<StepRequest> requests);
+  /// If `isolated`, its layers alone are the result. Throws a usage Error.
+  explicit Look(std::vector<StepRequest> requests, bool isolated = false);
 
   bool is_keyed() const { return keyed_; }
+  bool is_isolated() const { return isolated_; }
   /// Whether a still would be drawn otherwise at another frame: by keys, or by a shader's time.
   bool moves() const { return keyed_ || takes_time_; }
   /// How many frames on each side any step may ask for.
@@ -32,7 +33,7 @@ class Look {
   std::vector<StepRequest> requests_;
   std::shared_ptr<const Steps> steps_ = std::make_shared<Steps>();
   std::vector<std::string> warnings_;
-  bool keyed_ = false, takes_time_ = false;
+  bool isolated_ = false, keyed_ = false, takes_time_ = false;
   int neighbours_ = 0;
 };
 

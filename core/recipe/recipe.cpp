@@ -96,8 +96,8 @@ class RecipeReader {
         for (const toml::table* effect : tables(node, "write each effect under [[effect]], with two brackets"))
           recipe.steps.push_back(step(*effect));
       } else if (key != "version") {
-        throw usage_error("{}{}: unknown key; the nearest is '{}'", at(node), key.str(),
-                          nearest_names(key, {"version", "passes", "output", "effect"}, 1).at(0));
+        throw usage_error("{}{}: unknown key{}", at(node), key.str(),
+                          suggestion(key, {"version", "passes", "output", "effect"}));
       }
     }
     if (recipe.steps.empty()) throw usage_error("{}: it has no [[effect]]", path_.string());
@@ -170,8 +170,7 @@ class RecipeReader {
     if (!type)
       throw usage_error("{}the effect needs a type, in quotes: one of {}", at(effect), list_some(types, types.size()));
     if (request.type == nullptr)
-      throw usage_error("{}type: there is no effect '{}'; the nearest is '{}'", at(*effect.get("type")), *type,
-                        nearest_names(*type, types, 1).at(0));
+      throw usage_error("{}type: there is no effect '{}'{}", at(*effect.get("type")), *type, suggestion(*type, types));
     if (const toml::node* name = effect.get("name"); name != nullptr && !name->is_string())
       throw usage_error("{}name: it must be text, in quotes", at(*name));
     const std::string& entries = request.type->entries;

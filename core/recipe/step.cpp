@@ -69,13 +69,17 @@ void Step::check() const {
     throw usage_error("--invert needs --select, --exclude or --mask");
   if (std::ranges::all_of(selection_.entries, &SelectionEntry::only_restyles) && needs_selection())
     throw usage_error("{} needs a selection; give --select or --mask (limn inspect lists the objects)", type_->name);
-  if (isolate_ && blend_ == kernels::Blend::multiply)
-    throw usage_error("--blend multiply has nothing to darken under --isolate; --elements gives it as a layer");
-  if (isolate_ && blend_ == kernels::Blend::screen)
-    throw usage_error("--blend screen needs the picture beneath it; isolate with --blend add, or give --elements");
+  if (isolate_) check_isolated();
   own_.fade.check();
   for (const SelectionEntry& entry : selection_.entries) entry.fade.check();
   effect_->check();
+}
+
+void Step::check_isolated() const {
+  if (blend_ == kernels::Blend::multiply)
+    throw usage_error("--blend multiply has nothing to darken under --isolate; --elements gives it as a layer");
+  if (blend_ == kernels::Blend::screen)
+    throw usage_error("--blend screen needs the picture beneath it; isolate with --blend add, or give --elements");
 }
 
 void Step::note_doubts(const Params& params, const Settings& settings) {
@@ -173,7 +177,10 @@ Params Step::params() {
             {number("mix", mix_, zero_to_one, "How much of the effect to apply."),
              choice("blend", blend_, {"add", "screen", "multiply", "over"},
                     "How the effect meets the picture. Default: by its own formula."),
-             flag("isolate", isolate_, "Write the effect alone, on transparency.")});
+             flag("isolate", isolate_, "Write the effect alone, on transparency."),
+             flag("after-view", after_view_,
+                  "Draw this effect, and those after it, on the picture that the OpenColorIO view and --exposure give, "
+                  "so that their colours come out as they are written.")});
   add_group(all, "Every effect", by_object(own_.fade.params()));
   add_group(all, "", recipe_wide_params());
   return all;
@@ -207,13 +214,15 @@ void Step::with_stage(const Scene& scene, const Picture& picture, const Neighbou
   use(stage);
 }
 
-void Step::apply(const Scene& scene, Picture& picture, const Neighbours& neighbours, Plane* coverage) const {
+void Step::apply(const Scene& scene, Picture& picture, const Neighbours& neighbours, Plane* coverage,
+                 Picture* alone) const {
   picture.hold_alpha(shader_exact_ ? AlphaKind::straight : AlphaKind::premultiplied);
   if (isolate_ && !picture.has_alpha) restore_opacity(picture);
   with_stage(scene, picture, neighbours, [&](const Stage& stage) {
     const Layer layer = effect_->draw(stage);
     const Compositing how{static_cast<float>(mix_), blend_, stage.fade.get()};
     if (coverage != nullptr) *coverage = std::move(isolate(picture, layer, how).color[3]);
+    if (alone != nullptr) add_isolated(*alone, layer, how);
     if (isolate_) {
       picture = isolate(picture, layer, how);
     } else {
@@ -226,6 +235,8 @@ void Step::apply(const Scene& scene, Picture& picture, const Neighbours& neighbo
 void Step::check_svg() const {
   if (!effect_->has_svg())
     throw usage_error("SVG holds only ink's lines, and {} is made of pixels; write PNG or EXR, or leave it out", name_);
+  if (!effect_->lost_in_svg().empty())
+    throw usage_error("SVG cannot hold {}; write PNG or EXR, or leave that out of {}", effect_->lost_in_svg(), name_);
   if (blend_.value_or(kernels::Blend::over) != kernels::Blend::over)
     throw usage_error("SVG has no picture beneath its lines for {}'s --blend to work on; leave that out", name_);
 }

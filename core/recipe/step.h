@@ -44,6 +44,7 @@ class Step {
   const std::string& name() const { return name_; }
   const SelectionRequest& selection() const { return selection_; }
   bool is_isolated() const { return isolate_; }
+  bool is_after_view() const { return after_view_; }
   bool is_exact() const { return shader_exact_; }
   bool needs_selection() const { return effect_->needs_selection(); }
   /// Warnings about its values.
@@ -51,8 +52,11 @@ class Step {
 
   Needs needs() const;
   /// Draws the effect on the picture. The scene was loaded with needs().
-  /// Sets `coverage`, if it is given, to the effect's own alpha.
-  void apply(const Scene& scene, Picture& picture, const Neighbours& neighbours = {}, Plane* coverage = nullptr) const;
+  /// Sets `coverage`, if it is given, to the effect's own alpha, and lays the effect on `alone` too.
+  void apply(const Scene& scene, Picture& picture, const Neighbours& neighbours = {}, Plane* coverage = nullptr,
+             Picture* alone = nullptr) const;
+  /// Throws a usage Error, with the reason, unless it can be drawn without the picture beneath it.
+  void check_isolated() const;
   /// Throws a usage Error, with the reason, unless it can be drawn as vectors.
   void check_svg() const;
   /// As SVG elements.
@@ -80,7 +84,7 @@ class Step {
   std::optional<double> reference_height_;
   std::optional<kernels::Blend> blend_;
   std::optional<Ease> ease_;
-  bool isolate_ = false, shader_exact_ = false, wrap_ = false;
+  bool isolate_ = false, after_view_ = false, shader_exact_ = false, wrap_ = false;
   std::vector<std::string> doubts_;
 };
 

@@ -23,6 +23,15 @@ void apply_view(const RowTransform& view, const kernels::RgbaRow& row, const flo
   }
 }
 
+void expose(Picture& frame, float gain) {
+  if (gain == 1) return;
+  frame.convert_to(frame.encoding.space.linear());
+  kernels::for_each_row(frame.canvas, [&](int y) {
+    for (int c = 0; c < 3; ++c)
+      kernels::scale_and_offset(frame.color[c].row(y), gain, 0, frame.color[c].row(y), frame.canvas.width());
+  });
+}
+
 void restore_hidden_color(const Picture& frame, const kernels::RgbaRow& row, int y) {
   for (int i = 0; i < frame.canvas.width(); ++i) {
     for (int c = 0; c < 3 && row[3][i] == 0; ++c) row[c][i] = frame.hidden[c].row(y)[i];
@@ -71,24 +80,38 @@ void OutputColor::prepare(Picture& frame, bool keeps_alpha) const {
   frame.convert_to(space_);
 }
 
+void OutputColor::show(Picture& frame) const {
+  if (frame.is_shown || (!view_ && gain_ == 1)) return;
+  const ColorSpace working = frame.encoding.space;
+  frame.hold_alpha(AlphaKind::premultiplied);
+  const Plane light = frame.light_share();
+  expose(frame, gain_);
+  if (view_) {
+    frame.convert_to(space_);
+    kernels::for_each_row(frame.canvas, [&](int y) {
+      apply_view(view_, at(frame.color, frame.canvas.x0, y), light.empty() ? nullptr : light.row(y), frame.has_alpha,
+                 frame.canvas.width());
+    });
+    frame.encoding.space = ColorSpace::srgb();  // Whatever the display is, the way back undoes this.
+  }
+  frame.convert_to(working);
+  frame.is_shown = true;
+}
+
 void OutputColor::prepare_display(Picture& frame, bool keeps_alpha) const {
   const Plane light = frame.light_share();
   const int width = frame.canvas.width();
-  if (gain_ != 1) {
-    frame.convert_to(frame.encoding.space.linear());
-    kernels::for_each_row(frame.canvas, [&](int y) {
-      for (int c = 0; c < 3; ++c)
-        kernels::scale_and_offset(frame.color[c].row(y), gain_, 0, frame.color[c].row(y), width);
-    });
-  }
+  const bool views = view_ && !frame.is_shown;
+  const ColorSpace space = view_ && frame.is_shown ? ColorSpace::srgb() : space_;
+  if (!frame.is_shown) expose(frame, gain_);
   // The sRGB curve is applied as alpha is divided out, so that light can be told from paint.
-  const bool encodes = !view_ && space_.transfer.kind == Transfer::Kind::srgb && frame.encoding.space != space_;
-  frame.convert_to(encodes ? space_.linear() : space_);
+  const bool encodes = !views && space.transfer.kind == Transfer::Kind::srgb && frame.encoding.space != space;
+  frame.convert_to(encodes ? space.linear() : space);
   const bool straightens = keeps_alpha && frame.encoding.alpha == AlphaKind::premultiplied;
   kernels::for_each_row(frame.canvas, [&](int y) {
     const kernels::RgbaRow row = at(frame.color, frame.canvas.x0, y);
     const float* lit = light.empty() ? nullptr : light.row(y);
-    if (view_) apply_view(view_, row, lit, straightens, width);
+    if (views) apply_view(view_, row, lit, straightens, width);
     if (straightens) {
       kernels::straighten(row, lit, encodes, width);
       if (!frame.hidden[0].empty()) restore_hidden_color(frame, row, y);

@@ -16,6 +16,10 @@ class OutputColor {
   /// alpha if `keeps_alpha`, and are over black if not. Throws a file Error if that means converting an unknown space.
   void prepare(Picture& frame, bool keeps_alpha) const;
 
+  /// Gives the frame its exposure and view now, for --after-view. It stays in its working space, in which white is then
+  /// the display's. Nothing changes if the file has no view, or the frame has been through it.
+  void show(Picture& frame) const;
+
   /// Whether the file is in the beauty's own space, and can say so as the beauty's did.
   bool keeps_tag() const { return keeps_tag_; }
   /// What says which space the file is in. Plain sRGB needs none, but for io::Encoding::srgb.

@@ -27,13 +27,21 @@ void for_each_step(const Look& look, int frame, Footage& footage, const Picture&
 
 }  // namespace
 
-void draw_frame(const Look& look, int frame, Footage& footage, Picture& picture, const StepWatcher& watch) {
+void draw_frame(const Look& look, int frame, Footage& footage, Picture& picture, const OutputColor* output,
+                const StepWatcher& watch) {
+  std::optional<Picture> alone;
+  if (look.is_isolated()) alone = picture.transparent();
   for_each_step(look, frame, footage, picture, false,
                 [&](const Step& step, const Scene& scene, const Neighbours& neighbours) {
+                  if (step.is_after_view() && output != nullptr) {
+                    output->show(picture);
+                    if (alone) output->show(*alone);
+                  }
                   Plane coverage;
-                  step.apply(scene, picture, neighbours, watch ? &coverage : nullptr);
+                  step.apply(scene, picture, neighbours, watch ? &coverage : nullptr, alone ? &*alone : nullptr);
                   if (watch) watch(picture, coverage);
                 });
+  if (alone) picture = std::move(*alone);
 }
 
 std::string draw_frame_as_svg(const Look& look, int frame, Footage& footage, const Picture& picture) {

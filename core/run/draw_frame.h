@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/recipe/look.h"
+#include "core/run/display.h"
 
 /// The one way in which a look is drawn on a frame: for batches, wedges and `tune`.
 namespace limn {
@@ -19,7 +20,9 @@ class Footage {
 using StepWatcher = std::function<void(const Picture& picture, const Plane& coverage)>;
 
 /// Draws the look, as it is at that frame, on the picture. The footage has the frame. Throws an Error.
-void draw_frame(const Look& look, int frame, Footage& footage, Picture& picture, const StepWatcher& watch = {});
+/// `output` has the view for --after-view, and may be null.
+void draw_frame(const Look& look, int frame, Footage& footage, Picture& picture, const OutputColor* output = nullptr,
+                const StepWatcher& watch = {});
 /// The same as an SVG file.
 std::string draw_frame_as_svg(const Look& look, int frame, Footage& footage, const Picture& picture);
 

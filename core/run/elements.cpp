@@ -49,7 +49,9 @@ void warn_of_lost_layers(const Look::Steps& steps, Warnings& warnings) {
 
 void check_layers(const Job& job, const io::Format& format, Warnings& warnings) {
   const Look::Steps& steps = job.look.steps();
-  if (!format.has_alpha && std::any_of(steps.begin(), steps.end(), std::mem_fn(&Step::is_isolated)))
+  if (job.elements && job.look.is_isolated())
+    throw usage_error("--elements and --isolate both take the look apart from the frame; drop one");
+  if (!format.has_alpha && (job.look.is_isolated() || std::ranges::any_of(steps, &Step::is_isolated)))
     throw usage_error("--isolate needs alpha, which {} cannot hold; write PNG or EXR", format.name);
   if (job.elements && format.name != "exr")
     throw usage_error("--elements needs EXR output: {} has no named layers, and elements need negative values",

@@ -19,12 +19,13 @@ std::string name_like(const std::string& sibling, int component) {
 }
 
 /// Makes sure that the part has `count` channels for the beauty, and returns them. Grey gives way to R, G and B.
-std::vector<int> color_slots(io::Part& layout, const Located& beauty, int count) {
-  const io::Channel first = layout.channels[beauty.channels.front()];
-  const bool is_grey = beauty.channels.size() < 3, has_alpha = beauty.channels.size() % 2 == 0;
+std::vector<int> color_slots(io::Part& layout, const Located& beauty, int count, io::SampleType type) {
+  const bool is_new = beauty.channels.empty();
+  const io::Channel first = is_new ? io::Channel{"R", type} : layout.channels[beauty.channels.front()];
+  const bool is_grey = beauty.channels.size() < 3, has_alpha = !is_new && beauty.channels.size() % 2 == 0;
   std::vector<int> slots;
   for (int c = 0; c < count; ++c) {
-    if (c == 3 ? has_alpha : !is_grey || c == 0) {
+    if (c == 3 ? has_alpha : !is_grey || (c == 0 && !is_new)) {
       slots.push_back(c == 3 ? beauty.channels.back() : beauty.channels[c]);
       if (!is_grey || c == 3) continue;
     } else {
@@ -43,6 +44,21 @@ std::vector<int> color_slots(io::Part& layout, const Located& beauty, int count)
   return slots;
 }
 
+/// The channels of the input that the result replaces: those of its own beauty, even if the colour came from another
+/// file. There are none if it holds only passes.
+Located place_for_result(const FrameFiles& files) {
+  PassFile& input = files.input();
+  if (files.beauty()->file == &input) return *files.beauty();
+  const std::optional<Found> own = input.catalog.find(PassKind::beauty);
+  Located place{own && !own->guessed ? *own : Found{0, {}, "RGBA"}, &input};
+  if (place.layout().display != files.display()) {
+    throw file_error(
+        "{}: --keep-passes needs the beauty and the passes to have the same size and place, and {} differs", input.name,
+        files.beauty()->file->name);
+  }
+  return place;
+}
+
 }  // namespace
 
 FrameEncoder::FrameEncoder(FrameFiles& files, const OutputPlan& plan, const io::ColorTag* beauty_tag,
@@ -51,17 +67,15 @@ FrameEncoder::FrameEncoder(FrameFiles& files, const OutputPlan& plan, const io::
   if (beauty_tag != nullptr) color_.emplace(*beauty_tag, plan, frame_type());
   if (!plan.options.keep_passes) return;
   PassFile& input = files.input();
-  const Located& beauty = *files.beauty();
-  if (input.header().format != "exr" || beauty.file != &input) {
-    throw file_error("{}: --keep-passes needs an EXR input that holds the beauty", input.name);
-  }
+  if (input.header().format != "exr") throw file_error("{}: --keep-passes needs an EXR input", input.name);
+  const Located& beauty = replaced_ = place_for_result(files);
   check_element_names();
   kept_.resize(input.header().parts.size());
   for (int part = 0; part < std::ssize(kept_); ++part) {
     const io::Part& layout = input.header().parts[part];
     Located others{{part, {}, ""}, &input};
     for (int c = 0; c < std::ssize(layout.channels); ++c) {
-      const bool replaced = part == beauty.part && std::count(beauty.channels.begin(), beauty.channels.end(), c) > 0;
+      const bool replaced = part == beauty.part && std::ranges::count(beauty.channels, c) > 0;
       kept_[part].emplace_back(replaced ? Box{} : layout.data);
       if (!replaced) others.channels.push_back(c);
     }
@@ -131,7 +145,7 @@ void FrameEncoder::settle_metadata(io::Part& layout, bool holds_frame) const {
   const OutputOptions& options = plan_.options;
   const KeptMetadata usual = plan_.format->name == "exr" ? KeptMetadata::all : KeptMetadata::credits;
   thin_metadata(layout, options.metadata.value_or(usual), options.keep_passes);
-  if (holds_frame && !(options.keep_passes && color().keeps_tag())) {
+  if (holds_frame && !(options.keep_passes && color().keeps_tag() && files_.beauty()->file == replaced_.file)) {
     std::erase_if(layout.attributes, io::is_color_tag);
     layout.attributes.insert(layout.attributes.end(), color().tags().begin(), color().tags().end());
   }
@@ -148,15 +162,16 @@ void FrameEncoder::settle_metadata(io::Part& layout, bool holds_frame) const {
 std::vector<io::OutputPart> FrameEncoder::with_kept_passes(const Picture& frame,
                                                            std::span<const kernels::Rgba> elements,
                                                            const Box& data) const {
-  const Located& beauty = *files_.beauty();
+  const Located& beauty = replaced_;
   std::vector<io::OutputPart> parts;
   for (int part = 0; part < std::ssize(kept_); ++part) {
     io::Part layout = beauty.file->header().parts[part];
     std::vector<kernels::View> views;
     for (const Plane& plane : kept_[part]) views.push_back(plane.view());
     if (part == beauty.part) {
-      layout.data = data;
-      const std::vector<int> slots = color_slots(layout, beauty, frame.has_alpha ? 4 : 3);
+      layout.data = unite(layout.data, data);
+      const bool had_alpha = !beauty.channels.empty() && beauty.channels.size() % 2 == 0;
+      const std::vector<int> slots = color_slots(layout, beauty, frame.has_alpha || had_alpha ? 4 : 3, frame_type());
       views.resize(layout.channels.size());
       for (std::size_t c = 0; c < slots.size(); ++c) {
         views[slots[c]] = frame.color[c].view();

@@ -38,6 +38,7 @@ class FrameEncoder {
   const OutputPlan& plan_;
   std::optional<OutputColor> color_;
   std::vector<std::string> element_names_;
+  Located replaced_;                      ///< By the result, under --keep-passes.
   std::vector<std::vector<Plane>> kept_;  ///< By part and channel.
 };
 

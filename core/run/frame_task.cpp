@@ -28,6 +28,7 @@ void FrameTask::plan(Loader& loader) {
     loader.want_beauty(job_.look.starting_alpha());
     needs_ = needs_of(*job_.look.at(frame_, loader.beauty().encoding.space));
   }
+  if (needs_.empty()) needs_.emplace_back();  // With no effect, the beauty must still be loaded.
   loader.plan(needs_);
   if (plan_ != nullptr)
     encoder_.emplace(loader.files(), *plan_, job_.matte ? nullptr : &loader.beauty_tag(),
@@ -58,10 +59,11 @@ void FrameTask::draw(Footage& footage) {
   } else if (plan_ == nullptr) {
     svg_ = draw_frame_as_svg(job_.look, frame_, footage, take_picture());
   } else if (job_.elements) {
-    draw_frame(job_.look, frame_, footage, picture_, element_keeper(picture_, encoder_->color(), elements_));
+    draw_frame(job_.look, frame_, footage, picture_, &encoder_->color(),
+               element_keeper(picture_, encoder_->color(), elements_));
   } else {
     if (encoder_->writes_straight_alpha()) picture_.track_substances();
-    draw_frame(job_.look, frame_, footage, picture_);
+    draw_frame(job_.look, frame_, footage, picture_, &encoder_->color());
   }
 }
 

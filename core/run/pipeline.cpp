@@ -81,7 +81,8 @@ Pipeline::Pipeline(Job job, const fs::path& input, const fs::path& output, ShotO
       options_(std::move(options)),
       warnings_(warnings),
       plan_(plan_for(output, job_, warnings)),
-      shot_(input, job_.sources(), options_.frames, warnings, job_.look.moves()),
+      shot_(input, job_.sources(), options_.frames, warnings, job_.look.moves(),
+            options_.missing.value_or(MissingFrames::skip)),
       output_(output) {
   if (job_.look.moves() && !is_sequence())
     still_frame_ = job_.look.is_keyed() ? frame_for_keys(shot_, input, warnings) : shot_.number_in_name().value_or(1);
@@ -140,8 +141,13 @@ void Pipeline::check_output_names() const {
 
 std::shared_ptr<Pipeline::Flight> Pipeline::start(int frame, ShotWindow& window) const {
   auto flight = std::make_shared<Flight>();
-  flight->report = {is_sequence() ? std::optional(frame) : std::nullopt, shot_.input(frame), output_of(frame)};
+  flight->report = {is_sequence() ? std::optional(frame) : std::nullopt, shot_.input(shot_.shown_at(frame)),
+                    output_of(frame)};
   if (is_skipped(flight->report.output)) flight->report.status = Status::skipped;
+  if (shot_.shown_at(frame) != frame) {  // The frame that is held has been drawn on, so it is read anew.
+    flight->window.emplace(job_, plan_ ? &*plan_ : nullptr, shot_, warnings_).move_to(shot_.shown_at(frame));
+    return flight;
+  }
   window.move_to(is_sequence() ? frame : still_frame_);
   flight->window.emplace(window);
   return flight;

@@ -34,6 +34,8 @@ Params ShotOptions::params() {
        [this](const std::string& given, const fs::path&) { frames = parse_frames(given); }},
       {"chunk", "Do only the I-th of N shares of the frames, from 1.", Param::Kind::value, "I/N",
        [this](const std::string& given, const fs::path&) { chunk = parse_chunk(given); }},
+      choice("missing", missing, {"skip", "hold"},
+             "What to do at a gap in the shot: leave it, or repeat the frame before. Default: skip."),
       flag("skip-existing", skip_existing, "Leave frames whose output is already there."),
       flag("fail-fast", fail_fast, "Stop at the first bad frame, instead of going on with the rest."),
       {"memory",
@@ -46,7 +48,7 @@ Params ShotOptions::params() {
 }
 
 ShotInputs::ShotInputs(const fs::path& input, const std::vector<Source>& sources, const std::vector<int>& frames,
-                       Warnings& warnings, bool holds_still)
+                       Warnings& warnings, bool holds_still, MissingFrames missing)
     : input_(input), frames_(frames), held_(holds_still && !frames.empty()) {
   const auto add = [&](const fs::path& name) {
     const FileSequence& sequence = sequences_.try_emplace(name, name).first->second;
@@ -67,7 +69,37 @@ ShotInputs::ShotInputs(const fs::path& input, const std::vector<Source>& sources
     if (frames_.empty())
       throw file_error("{}: no frames match; #### is one digit a mark, and a lone # is any padding",
                        leader_->pattern().text().string());
-    warn_of_gaps(*leader_, frames_, warnings);
+    if (missing == MissingFrames::skip) {
+      warn_of_gaps(*leader_, frames_, warnings);
+    } else {
+      frames_ = parse_frames(fmt::format("{}-{}", frames_.front(), frames_.back()));
+    }
+  }
+  if (missing == MissingFrames::hold && leader_ != nullptr) hold_missing(warnings);
+}
+
+/// A frame is held with all of its files, so that its passes still fit its colour. A renderer's empty placeholder is
+/// not a frame.
+void ShotInputs::hold_missing(Warnings& warnings) {
+  std::set<int> whole;
+  for (const auto& found : leader_->found()) {
+    const auto has_it = [&](const auto& entry) {
+      std::error_code absent;
+      return !entry.second.pattern().is_sequence() ||
+             (fs::file_size(entry.second.file(found.first), absent) > 0 && !absent);
+    };
+    if (std::ranges::all_of(sequences_, has_it)) whole.insert(found.first);
+  }
+  std::vector<int> held;
+  for (const int frame : frames_) {
+    const auto later = whole.upper_bound(frame);
+    if (later == whole.begin() || whole.contains(frame)) continue;
+    stand_ins_[frame] = *std::prev(later);
+    held.push_back(frame);
+  }
+  if (!held.empty()) {
+    warnings.warn(fmt::format("{}: frames {} are missing, and repeat the frame before",
+                              leader_->pattern().text().string(), format_frames(held)));
   }
 }
 

@@ -7,9 +7,12 @@
 
 namespace limn {
 
+enum class MissingFrames { skip, hold };
+
 struct ShotOptions {
   std::vector<int> frames;
   Chunk chunk;
+  std::optional<MissingFrames> missing;
   std::int64_t memory = 0;  ///< Bytes for the whole process; 0 for the default.
   bool skip_existing = false, fail_fast = false, dry_run = false;
 
@@ -22,7 +25,7 @@ class ShotInputs {
   /// Without `frames`, every frame on disk. Throws an Error if there is none. If `holds_still`, a still
   /// stands for each of `frames`.
   ShotInputs(const std::filesystem::path& input, const std::vector<Source>& sources, const std::vector<int>& frames,
-             Warnings& warnings, bool holds_still = false);
+             Warnings& warnings, bool holds_still = false, MissingFrames missing = MissingFrames::skip);
 
   ShotInputs(const ShotInputs&) = delete;
   ShotInputs& operator=(const ShotInputs&) = delete;
@@ -32,6 +35,8 @@ class ShotInputs {
   /// The frame number in a still's name, if it has one.
   std::optional<int> number_in_name() const;
   const std::vector<int>& frames() const { return frames_; }
+  /// The frame itself or, if it is missing and held, the last whole one before it.
+  int shown_at(int frame) const { return stand_ins_.contains(frame) ? stand_ins_.at(frame) : frame; }
   std::filesystem::path input(int frame) const { return resolver(frame)(input_); }
   /// Turns the input's or a source's name into that frame's file.
   std::function<std::filesystem::path(const std::filesystem::path&)> resolver(int frame) const {
@@ -43,10 +48,13 @@ class ShotInputs {
   std::vector<std::filesystem::path> all_files() const;
 
  private:
+  void hold_missing(Warnings& warnings);
+
   std::filesystem::path input_;
   std::map<std::filesystem::path, FileSequence> sequences_;
   const FileSequence* leader_ = nullptr;  ///< The input, or else the first source that is a sequence.
   std::vector<int> frames_;
+  std::map<int, int> stand_ins_;
   bool held_ = false;
 };
 

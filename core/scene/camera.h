@@ -21,7 +21,8 @@ struct Camera {
   std::optional<double> ortho_width{};
   /// Where the view axis meets the frame, from the display window's centre and in its widths: right, and up.
   std::array<double, 2> axis{};
-  bool axes_in_doubt = false;  ///< The metadata does not say which way the camera looks.
+  bool axes_in_doubt = false;                       ///< The metadata does not say which way the camera looks.
+  std::optional<std::array<double, 3>> position{};  ///< In the world. Only metadata gives it.
 
   bool operator==(const Camera&) const = default;
 };

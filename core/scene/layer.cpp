@@ -161,8 +161,10 @@ void composite(Picture& picture, const Layer& layer, const Compositing& how) {
 
 Picture isolate(const Picture& below, const Layer& layer, const Compositing& how) {
   Picture alone = below.transparent();
-  lay_layer(alone, layer, how, true);
+  add_isolated(alone, layer, how);
   return alone;
 }
+
+void add_isolated(Picture& alone, const Layer& layer, const Compositing& how) { lay_layer(alone, layer, how, true); }
 
 }  // namespace limn

@@ -81,5 +81,7 @@ struct Compositing {
 void composite(Picture& picture, const Layer& layer, const Compositing& how);
 /// The layer alone, on a transparent picture like `below`.
 Picture isolate(const Picture& below, const Layer& layer, const Compositing& how);
+/// The same, over layers that have been isolated before it.
+void add_isolated(Picture& alone, const Layer& layer, const Compositing& how);
 
 }  // namespace limn

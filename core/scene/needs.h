@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "core/base/selector.h"
@@ -8,7 +9,7 @@
 namespace limn {
 
 /// Passes that are found by their names.
-enum class Pass { objects, materials, depth, normals, albedo, motion, alpha };
+enum class Pass { objects, materials, depth, normals, albedo, motion, alpha, diffuse, position };
 
 /// What one effect wants of a scene. It is known before any file is opened.
 struct Needs {
@@ -19,7 +20,8 @@ struct Needs {
     bool fatal;
   };
 
-  std::set<Pass> passes;  ///< Read if they are there.
+  std::set<Pass> passes;           ///< Read if they are there.
+  std::map<Pass, Pass> stand_ins;  ///< Each value is read only where its key is not there.
   std::vector<Demand> demands;
   std::string scene_units_for;  ///< If not empty, what needs the depth to be a true distance.
   bool lens = false, view_rotation = false;
@@ -33,10 +35,10 @@ struct Needs {
   bool names = false;          ///< Those of Pass::objects.
 
   std::vector<Source> masks, depths;
-  std::vector<Source> plates;  ///< Colour, in the beauty's working space.
+  std::vector<Source> plates;    ///< Colour, in the beauty's working space.
   std::vector<Source> textures;  ///< Pictures of any size.
-  std::vector<Source> data;    ///< Colour channels, as stored.
-  bool exact = false;          ///< Plates keep their alpha as it is stored.
+  std::vector<Source> data;      ///< Colour channels, as stored.
+  bool exact = false;            ///< Plates keep their alpha as it is stored.
 
   void use(Pass pass) { passes.insert(pass); }
   /// Uses the pass, and warns if it is not there.

@@ -43,6 +43,7 @@ Picture Picture::cut(const Box& box) const {
   for (int c = 0; c < 4; ++c) part.color[c] = part_of(color[c]);
   for (int c = 0; c < 3; ++c) part.hidden[c] = part_of(hidden[c]);
   if (substances) part.substances = {part_of(substances->lit), part_of(substances->painted)};
+  part.is_shown = is_shown;
   return part;
 }
 
@@ -51,6 +52,7 @@ Picture Picture::transparent() const {
   if (encoding.alpha == AlphaKind::straight) clear.encoding.alpha = AlphaKind::premultiplied;
   if (substances) clear.substances.emplace();
   for (Plane& channel : clear.color) channel = Plane(canvas, 0.0f);
+  clear.is_shown = is_shown;
   return clear;
 }
 

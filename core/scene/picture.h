@@ -41,6 +41,7 @@ struct Picture {
   /// The colour that a straight-alpha file had under zero alpha, so that it can be written back. Often empty.
   kernels::Vectors hidden{};
   std::optional<Substances> substances{};  ///< Layers keep it up to date, if it is there.
+  bool is_shown = false;                   ///< It has been through the output's view already.
 
   Picture copy() const;
   /// A copy of that box alone, which becomes all three windows.

@@ -96,6 +96,8 @@ Scene reframed(const Scene& scene, bool wraps) {
   reframer.replace(moved.normals);
   reframer.replace(moved.packed);
   reframer.replace(moved.albedo);
+  reframer.replace(moved.diffuse);
+  reframer.replace(moved.position);
   reframer.replace(moved.motion);
   reframer.replace(moved.alpha);
   reframer.replace(moved.materials);

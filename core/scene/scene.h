@@ -44,7 +44,9 @@ struct Scene {
   Shared<Depth> depth{};
   Shared<Normals> normals{};
   Shared<PackedSurface> packed{};
-  Shared<kernels::Rgba> albedo{};  ///< In the beauty's working space.
+  Shared<kernels::Rgba> albedo{};    ///< In the beauty's working space.
+  Shared<kernels::Rgba> diffuse{};   ///< The same: the light on matte surfaces, without their colour.
+  Shared<kernels::Rgba> position{};  ///< In the world, or at rest on the object.
   Shared<Motion> motion{};
   Shared<Plane> alpha{};  ///< The beauty's, before any effect. Null if it is the same all over.
   Camera camera{};

@@ -112,11 +112,15 @@ Json describe(const IdLayer& layer, const IdLayer::Thing& thing) {
 
 }  // namespace
 
+OutputColor page_color(const Picture& picture, const OutputPlan& plan) {
+  return {{.space = picture.stored.space, .file = "the frame"}, plan, io::SampleType::uint8};
+}
+
 Pixels display_pixels(const Picture& picture, const OutputPlan& plan) {
   constexpr int strip_height = 8;  // A strip stays in the cache from its copy to its levels.
   const Box& box = picture.display;
   const auto pixels = std::make_shared<std::string>(4 * box.area(), '\0');
-  const OutputColor color({.space = picture.stored.space, .file = "the frame"}, plan, io::SampleType::uint8);
+  const OutputColor color = page_color(picture, plan);
   std::atomic<bool> is_finite = true;
   kernels::for_each_band(box, [&](int y0, int y1) {
     for (int y = y0; y < y1 && is_finite; y += strip_height) {

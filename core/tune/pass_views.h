@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "core/run/display.h"
 #include "core/tune/open_frame.h"
 
 /// A frame and its passes, as the page shows them.
@@ -8,6 +9,8 @@ namespace limn::tune {
 
 /// The levels that `limn run` would write to an 8-bit PNG. The plan is for such a file.
 Pixels display_pixels(const Picture& picture, const OutputPlan& plan);
+/// The way that display_pixels takes the picture to the page.
+OutputColor page_color(const Picture& picture, const OutputPlan& plan);
 
 /// Those that pass_pixels() can show for this frame.
 std::vector<std::string> pass_names(OpenFrame& frame);

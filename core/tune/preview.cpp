@@ -212,7 +212,8 @@ const Picture* Preview::draw(const std::vector<Ready>& ready, Frames& frames, Js
     Picture picture = reuses ? *std::exchange(checkpoints_.back().picture, std::nullopt) : latest()->copy();
     picture.track_substances();
     try {
-      draw_frame(one.step, frames.number(), frames, picture);
+      const OutputColor output = page_color(picture, *plan_);
+      draw_frame(one.step, frames.number(), frames, picture, &output);
     } catch (const Error& error) {
       report["steps"][one.place]["problem"] = error.what();
       return nullptr;

@@ -5,6 +5,7 @@
 
 #include "kernels/filter/convolve.h"
 #include "kernels/image/parallel.h"
+#include "kernels/image/portable_math.h"
 #include "kernels/image/rows.h"
 
 namespace limn::kernels {
@@ -48,6 +49,39 @@ SoftImage blur(const View& source, const Sigmas& sigmas) {
   return std::move(*coarse);
 }
 
+struct Level {
+  Sigmas sigmas;
+  float share;
+};
+
+/// The sum of blurs, from the widest down. Of more than three, the wider ones have a coarser grid of their own.
+SoftImage blur_sum(const View& source, std::vector<Level> levels) {
+  std::optional<SoftImage> coarse = coarsen(source, levels.back().sigmas);
+  const View base = coarse ? coarse->view() : source;
+  for (Level& level : levels) level.sigmas = coarse ? remaining(*coarse, level.sigmas) : level.sigmas;
+  Plane sum;
+  const auto add = [&](const SoftImage& soft, float share) {
+    if (sum.empty()) sum = Plane(intersect(soft.extent(), base.limits), 0.0f);
+    const Box box = intersect(soft.extent(), sum.box());
+    if (box.empty()) return;
+    const Resampler enlarger = soft.enlarger(box);
+    for_each_band(box, [&](int y0, int y1) {
+      Plane working = enlarger.scratch(), row = Plane::scratch(box.width());
+      for (int y = y0; y < y1; ++y) {
+        add_scaled(sum.at(box.x0, y), enlarger.read_row(soft.view(), y, working, row.row(0)), share, sum.at(box.x0, y),
+                   box.width());
+      }
+    });
+  };
+  const auto narrow = levels.end() - std::min<std::ptrdiff_t>(std::ssize(levels), coarse ? 3 : 2);
+  if (levels.size() > 3) add(blur_sum(base, {levels.begin(), narrow}), 1);
+  for (auto level = levels.size() > 3 ? narrow : levels.begin(); level != levels.end(); ++level)
+    add(blur(base, level->sigmas), level->share);
+  if (!coarse) return {std::move(sum), source.limits, {}, Filter::bilinear};
+  coarse->plane = std::move(sum);
+  return std::move(*coarse);
+}
+
 }  // namespace
 
 SoftImage gaussian_blur(const View& source, double sigma, double aspect) {
@@ -58,27 +92,23 @@ SoftImage gaussian_blur(const View& source, double sigma, double aspect) {
 SoftImage bloom(const View& source, double radius, double aspect) {
   assert(radius >= 0 && aspect > 0);
   const Sigmas radii{radius / aspect, radius};
-  constexpr std::pair<double, float> sigmas_and_shares[] = {{1.0 / 3, 0.4f}, {1.0 / 6, 0.35f}, {1.0 / 12, 0.25f}};
-  std::optional<SoftImage> coarse = coarsen(source, {radii.x / 12, radii.y / 12});
-  const View base = coarse ? coarse->view() : source;
-  Plane sum;
-  for (const auto& level : sigmas_and_shares) {
-    const SoftImage soft = blur(base, coarse ? remaining(*coarse, radii * level.first) : radii * level.first);
-    if (sum.empty()) sum = Plane(intersect(soft.extent(), base.limits), 0.0f);
-    const Box box = intersect(soft.extent(), sum.box());
-    if (box.empty()) break;
-    const Resampler enlarger = soft.enlarger(box);
-    for_each_band(box, [&](int y0, int y1) {
-      Plane working = enlarger.scratch(), row = Plane::scratch(box.width());
-      for (int y = y0; y < y1; ++y) {
-        add_scaled(sum.at(box.x0, y), enlarger.read_row(soft.view(), y, working, row.row(0)), level.second,
-                   sum.at(box.x0, y), box.width());
-      }
-    });
+  return blur_sum(source, {{radii * (1.0 / 3), 0.4f}, {radii * (1.0 / 6), 0.35f}, {radii * (1.0 / 12), 0.25f}});
+}
+
+/// Gaussians an octave apart, with weights of sigma^(2 - falloff), add up to the power law.
+SoftImage power_bloom(const View& source, double radius, double falloff, double aspect) {
+  assert(radius >= 0 && aspect > 0);
+  constexpr double core =
+      1;  // A level fades out as its sigma nears this, so that the radius can change without a jump.
+  std::vector<Level> levels;
+  float total = 0;
+  for (int octave = 0; octave == 0 || std::ldexp(radius / 3, -octave) > core; ++octave) {
+    const double sigma = std::ldexp(radius / 3, -octave), kept = octave == 0 ? 1 : std::min(sigma / core - 1, 1.0);
+    levels.push_back({{sigma / aspect, sigma}, static_cast<float>(kept * portable::pow(2, octave * (falloff - 2)))});
+    total += levels.back().share;
   }
-  if (!coarse) return {std::move(sum), source.limits, {}, Filter::bilinear};
-  coarse->plane = std::move(sum);
-  return std::move(*coarse);
+  for (Level& level : levels) level.share /= total;
+  return blur_sum(source, levels);
 }
 
 }  // namespace limn::kernels

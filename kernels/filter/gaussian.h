@@ -28,4 +28,8 @@ SoftImage gaussian_blur(const View& source, double sigma, double aspect = 1);
 /// the radius. It keeps the light's total, and costs no more as the radius grows.
 SoftImage bloom(const View& source, double radius, double aspect = 1);
 
+/// A lens's falloff: as distance to the power -falloff, from a few pixels out to about a third of the radius, where it
+/// dies away as bloom does. It keeps the light's total too.
+SoftImage power_bloom(const View& source, double radius, double falloff, double aspect = 1);
+
 }  // namespace limn::kernels

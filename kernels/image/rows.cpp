@@ -87,6 +87,11 @@ void maximum(const float* a, const float* b, float* out, int count) {
       out, count, [](auto /*d*/, auto u, auto v) { return hn::Max(u, v); }, a, b);
 }
 
+void square_root(const float* a, float* out, int count) {
+  map_row(
+      out, count, [](auto d, auto u) { return hn::Sqrt(hn::Max(u, hn::Zero(d))); }, a);
+}
+
 void saturate_row(const float* a, float* out, int count) {
   map_row(
       out, count, [](auto d, auto u) { return saturate(d, hn::IfThenElseZero(u > hn::Zero(d), u)); }, a);
@@ -157,6 +162,9 @@ void limit_to_rest(const float* a, const float* b, float* out, int count) {
 
 HWY_EXPORT(maximum);
 void maximum(const float* a, const float* b, float* out, int count) { HWY_DYNAMIC_DISPATCH(maximum)(a, b, out, count); }
+
+HWY_EXPORT(square_root);
+void square_root(const float* a, float* out, int count) { HWY_DYNAMIC_DISPATCH(square_root)(a, out, count); }
 
 HWY_EXPORT(saturate_row);
 void saturate_row(const float* a, float* out, int count) { HWY_DYNAMIC_DISPATCH(saturate_row)(a, out, count); }

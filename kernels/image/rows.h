@@ -27,6 +27,8 @@ void add_product(const float* a, const float* b, float scale, float* out, int co
 void maximum(const float* a, const float* b, float* out, int count);
 /// The least of a and 1 - b.
 void limit_to_rest(const float* a, const float* b, float* out, int count);
+/// 0 where a is negative.
+void square_root(const float* a, float* out, int count);
 /// Clamps to 0..1. NaN becomes 0.
 void saturate_row(const float* a, float* out, int count);
 /// 1 where a >= edge, else 0.

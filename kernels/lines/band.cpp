@@ -54,6 +54,13 @@ float soft_share(const ContourPoint& point, float dx, float dy) {
   return edge(point.reach - outward) - edge(-outward);
 }
 
+/// Around a sharp corner, the band is what lies within reach of both sides.
+float mitred_share(const ContourPoint& point, int x, int y, float coverage, float aspect) {
+  const Point from_apex{(x - point.mitre->apex.x) * aspect, y - point.mitre->apex.y};
+  const auto within = [&](Point normal) { return std::clamp(point.reach + 0.5 - dot(from_apex, normal), 0.0, 1.0); };
+  return static_cast<float>(within(point.mitre->first) * within(point.mitre->second)) - coverage;
+}
+
 /// At a wide band's outer edge, where the nearest-seed search is least exact, the points beside its answer get a say.
 float outer_share(std::span<const ContourPoint> points, int seed, int x, int y, float aspect) {
   constexpr int beside = 12;
@@ -91,7 +98,8 @@ struct BandRow {
       for (; x < run.x1 && coverage[x - x0] == 0; ++x) *next++ = {x, index, 1, 0};
       end = next;
     }
-    if (x < run.x1) add_one_by_one(x, run.x1, index, inner, point.reach + pixel_size + reach_of_blur * point.softness);
+    if (x < run.x1)
+      add_one_by_one(x, run.x1, index, inner, point.farthest() + pixel_size + reach_of_blur * point.softness);
   }
 
   void add_one_by_one(int first, int last, int index, float inner, float outer) {
@@ -116,6 +124,7 @@ struct BandRow {
 
   float edge_share(int index, int x, float dx, float dy, float covered) const {
     if (points[index].softness > 0) return std::min(soft_share(points[index], dx, dy), 1 - covered);
+    if (points[index].mitre && covered < 0.5f) return mitred_share(points[index], x, y, covered, aspect);
     if (covered == 0 && points[index].reach > wide_reach) return outer_share(points, index, x, y, aspect);
     return band_share(points[index], dx, dy, covered, aspect);
   }
@@ -142,7 +151,7 @@ ContourBand::ContourBand(std::span<const ContourPoint> points, const Coverage* s
   assert(std::is_sorted(points.begin(), points.end(),
                         [](const ContourPoint& a, const ContourPoint& b) { return a.pixel_y < b.pixel_y; }));
   for (const ContourPoint& point : points)
-    farthest_ = std::max(farthest_, point.reach + reach_of_blur * point.softness);
+    farthest_ = std::max(farthest_, point.farthest() + reach_of_blur * point.softness);
   farthest_ += std::max(aspect_, 1.0f);
   bounds_ = reach_of(points);
 }

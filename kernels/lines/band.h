@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "kernels/reading/anchor.h"
@@ -8,16 +9,25 @@
 /// `aspect` is a pixel's width over its height.
 namespace limn::kernels {
 
+/// A sharp corner of a contour, with the normals of its two sides, which point outwards.
+struct Mitre {
+  Point apex, first, second;
+  float length;  ///< How many times a band's reach its tip lies from the apex.
+};
+
 struct ContourPoint {
   Point at;
-  float normal_x, normal_y;  ///< Inwards, and of unit length.
-  int pixel_x, pixel_y;      ///< A pixel beside it.
-  float reach;               ///< How far out the band goes from here.
-  float softness = 0;        ///< The sigma of a blur across the band.
+  float normal_x, normal_y;              ///< Inwards, and of unit length.
+  int pixel_x, pixel_y;                  ///< A pixel beside it.
+  float reach;                           ///< How far out the band goes from here.
+  float softness = 0;                    ///< The sigma of a blur across the band.
+  std::shared_ptr<const Mitre> mitre{};  ///< Of the corner that the point is at, if that is to be sharp.
   /// The rest is for the caller.
   Anchor anchor{};
   float opacity = 1;
   bool is_on_seam = false;
+
+  float farthest() const { return mitre ? reach * mitre->length + 2 : reach; }
 };
 
 struct BandPixel {

@@ -30,7 +30,11 @@ const std::vector<Words> looks{{"sobel", "--size", "1.3"},
                                {"blur", "--sigma", "6", "--select", "Crate"},
                                {"glass", "--select", "Pane", "--clip", "0.1,100"},
                                {"outline", "--select", "*", "--world-width", "0.04"},
-                               {"ink"}};
+                               {"ink"},
+                               {"ink", "--wobble", "2", "--overshoot", "6", "--grain", "0.5"},
+                               {"shade", "--light-angle", "30"},
+                               {"hatch", "--style", "dots", "--anchor", "object", "--wobble", "1"},
+                               {"over", "--select", "Suzanne", "--behind", "0,0,1", "--light-wrap", "9"}};
 
 Image result(const Workspace& work, const Words& look, const std::string& input, const Words& more = {}) {
   work.ok(look + Words{input, "-o", "out.exr"} + as_float + more);

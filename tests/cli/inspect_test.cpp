@@ -43,10 +43,11 @@ TEST_CASE_FIXTURE(Render, "the JSON report has the passes, their ranges and the 
 
 TEST_CASE_FIXTURE(Render, "an effect runs exactly when the report says that it can") {
   const json effects = inspect(*this, {"a.exr"})["effects"];
-  CHECK(effects.size() == 9);
+  CHECK(effects.size() == 12);
   CHECK(effects["glass"]["reason"].get<std::string>().find("--normal") != std::string::npos);
   for (const auto& effect : effects.items()) {
-    const int status = limn({effect.key(), "a.exr", "--select", "Floor", "-o", "b.exr"}).status;
+    const Words more = effect.key() == "over" ? Words{"--behind", "0,0,0"} : Words();
+    const int status = limn(Words{effect.key(), "a.exr", "--select", "Floor", "-o", "b.exr"} + more).status;
     CHECK_MESSAGE(effect.value()["can_run"] == (status == 0), effect.key());
   }
 }

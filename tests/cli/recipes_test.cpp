@@ -180,8 +180,9 @@ TEST_CASE("every key of recipe version 1 still opens, and draws what it drew") {
     const Outcome outcome = work.limn({"compare", "out.exr", data + reference, "--tolerance", "0.002"});
     CHECK_MESSAGE(outcome.status == 0, outcome.out, outcome.err);
   };
-  // Drawn by release 1. Its lines have since been corrected, so they have a picture of their own.
-  check({"--set", "ink.mix=0", "--set", "outline.mix=0"}, "-no-lines.exr");
+  // Drawn by version 1.1.0. Its lines, and its glow at the frame's border, have since been corrected, so they have a
+  // picture of their own.
+  check({"--set", "ink.mix=0", "--set", "outline.mix=0", "--set", "taps.mix=0"}, "-no-lines.exr");
   check({}, "-whole.exr");
   work.ok({"run", data + ".toml", data + ".exr", "-o", "out.exr"});
   CHECK(load(work / "out.exr").sum("A") > 0);

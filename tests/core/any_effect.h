@@ -46,7 +46,13 @@ inline bool is_refused(const Keys& keys) {
 /// In 0..1, and the same with any standard library.
 inline double uniform(std::mt19937& random) { return static_cast<double>(random() % 1001) / 1000; }
 
-inline Keys defaults_of(const EffectType& type) { return {{"type", "'" + type.name + "'"}}; }
+/// With what an effect cannot do without, or would change nothing on a flat test picture without.
+inline Keys defaults_of(const EffectType& type) {
+  Keys keys{{"type", "'" + type.name + "'"}};
+  if (type.name == "over") keys["behind"] = "[0.1, 0.2, 0.9]";
+  if (type.name == "shade") keys["lit-color"] = "[1, 1, 0.5]";
+  return keys;
+}
 
 /// Those of the effect's own params that are numbers.
 inline Params numbers_of(Step& step) {

@@ -66,7 +66,8 @@ void check_shares(const std::array<double, 3>& kept, const std::array<double, 3>
 TEST_CASE("every effect fades by the depth or the map of its own surface, and not by the sky's") {
   const Workspace work;
   Still still(save_discs(work), facing_camera);
-  for_every_effect(0, {{"select", "'1-3'"}}, [&](const EffectType&, const Keys& plain) {
+  for_every_effect(0, {{"select", "'1-3'"}}, [&](const EffectType& type, const Keys& plain) {
+    if (type.name == "over") return;  // What it changes is the sky.
     Keys keys = with(plain, {{"select", "'1-3'"}});
     check_shares(shares_kept(still, keys, {{"fade", "[5, 15]"}}), {1, 0.5, 0});
     check_shares(shares_kept(still, keys, {{"fade", "[15, 5]"}}), {0, 0.5, 1});

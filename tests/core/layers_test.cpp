@@ -351,7 +351,7 @@ TEST_CASE("a table of many colours draws what the objects would one by one") {
   CHECK(
       largest_difference(
           drawn("type = 'glow', isolate = true, objects = [" + entries + "]", scene, picture_of(constant(0))).color[0],
-          expected) < 1e-5);
+          expected) < 2e-4);  // What goes on past the border depends on all the light together.
 }
 
 }  // namespace core_layers

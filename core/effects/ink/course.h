@@ -11,6 +11,8 @@ class Course {
 
   int size() const { return static_cast<int>(stroke_.points.size()); }
   double length() const { return length_; }
+  /// Along the line from its first point to point i.
+  double travelled(int i) const { return travelled_[i]; }
   /// Along the line from point i to the nearest free end; infinite if it has none.
   double to_free_end(int i) const;
   /// The point that many on from i: round a loop, or as far as an end.

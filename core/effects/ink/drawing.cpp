@@ -2,11 +2,11 @@
 
 #include <cmath>
 
+#include "core/effects/ink/flourish.h"
 #include "core/effects/ink/owners.h"
 #include "core/effects/ink/palette.h"
 #include "core/effects/shared/fade.h"
 #include "kernels/image/parallel.h"
-#include "kernels/image/portable_math.h"
 
 namespace limn::ink {
 namespace {
@@ -34,12 +34,6 @@ struct Run {
 
   int size() const { return end - begin; }
 };
-
-/// On screen, for an angle that is 0 to the right and 90 above.
-Point toward(double degrees) {
-  const auto cosine = [](double angle) { return kernels::portable::cos_degrees(std::remainder(angle, 360)); };
-  return {cosine(degrees), -cosine(degrees - 90)};
-}
 
 double cross(Point a, Point b) { return a.x * b.y - a.y * b.x; }
 
@@ -89,7 +83,12 @@ struct Subject {
 class Stylist {
  public:
   Stylist(const Sheet& sheet, const Pen& pen, const Style& style, bool by_object)
-      : stage_(sheet.stage()), pen_(pen), owners_(sheet, style, pen.entries), by_object_(by_object) {
+      : sheet_(sheet),
+        stage_(sheet.stage()),
+        pen_(pen),
+        owners_(sheet, style, pen.entries),
+        space_(stage_, pen.hand.anchor),
+        by_object_(by_object) {
     for (int i = 0; i < std::ssize(pen.entries); ++i) {
       for (const LineKind kind : kinds_by_rank) {
         if (pen.entries[i].sources.value_or(Sources()).kinds.has(kind)) entry_of_[index_of(kind)] = i;
@@ -103,6 +102,8 @@ class Stylist {
     const std::vector<Run> runs =
         runs_of(0, course.size(), course.points_in(shortest_run), [&](int i) { return label_of(subject, i); });
     subject.widths = widths_of(subject, runs);
+    Flourish flourish(stage_, pen_.hand, space_, stroke, course,
+                      [this](const StrokePoint& point) { return sheet_.in_frame(point.front); });
     std::vector<LabelledLine> lines;
     for (const Run& run : runs) {
       const Style style = style_of(run.label);
@@ -110,8 +111,9 @@ class Stylist {
       for (const Run& part : by_object_ ? named_runs(subject, run) : std::vector{run}) {
         kernels::PenLine line = line_of(subject, part, style);
         const auto shows = [](const kernels::PenPoint& point) { return point.radius > 0 && point.opacity > 0; };
-        if (line.points.size() >= 2 && std::ranges::any_of(line.points, shows))
-          lines.push_back({part.label, std::move(line)});
+        if (line.points.size() < 2 || std::ranges::none_of(line.points, shows)) continue;
+        for (kernels::PenLine& drawn : flourish.drawn(std::move(line), part.begin, style))
+          lines.push_back({part.label, std::move(drawn)});
       }
     }
     return lines;
@@ -212,9 +214,11 @@ class Stylist {
     return line;
   }
 
+  const Sheet& sheet_;
   const Stage& stage_;
   const Pen& pen_;
   Owners owners_;
+  MarkSpace space_;
   bool by_object_;
   std::array<int, kinds_by_rank.size()> entry_of_{};  ///< By kind: the last entry that has it.
   Point light_ = toward(pen_.light_angle), nib_ = toward(pen_.nib_angle);

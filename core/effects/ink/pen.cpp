@@ -37,6 +37,13 @@ Params params_of(auto& fields) {
       useful({0, 3}, number("shadow-weight", fields.shadow_weight, {0, 20},
                             "How many widths an edge gains where it faces away from --light-angle.")),
       number("nib", fields.nib, zero_to_one, "How much of its width a line loses where it runs along --nib-angle."),
+      useful({0, 6},
+             number("wobble", fields.wobble, {0, 100}, "How many pixels a line may stray, as if drawn by hand.")),
+      useful({0, 30},
+             number("overshoot", fields.overshoot, {0, 1000}, "How many pixels a line runs on past a corner.")),
+      useful({0, 30}, numbers("dash", "ON,OFF", fields.dash, 2, any_size,
+                              "Dashes and gaps of these lengths in pixels. An ON of 0 gives dots.")),
+      corners_param(fields.corners),
   };
 }
 
@@ -66,6 +73,10 @@ Style LineEntry::over(Style style) const {
   style.min_length = min_length.value_or(style.min_length);
   style.shadow_weight = shadow_weight.value_or(style.shadow_weight);
   style.nib = nib.value_or(style.nib);
+  style.wobble = wobble.value_or(style.wobble);
+  style.overshoot = overshoot.value_or(style.overshoot);
+  if (!dash.empty()) style.dash = dash;
+  if (corners) style.corners = corners;
   return style;
 }
 

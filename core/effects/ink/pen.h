@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/effects/ink/sources.h"
+#include "core/effects/shared/corners.h"
+#include "core/effects/shared/hand.h"
 
 namespace limn::ink {
 
@@ -8,18 +10,23 @@ namespace limn::ink {
 struct Style {
   double width = 2, scale = 1;
   std::optional<Color> color = Color{};
-  double end_taper = 0, min_length = 0, shadow_weight = 0, nib = 0, detail = 0;
+  double end_taper = 0, min_length = 0, shadow_weight = 0, nib = 0, detail = 0, wobble = 0, overshoot = 0;
   bool crowding = false;
   std::optional<double> surface_color{};
+  std::vector<double> dash{};
+  std::optional<Corners> corners{};
 
   Params params();
+  bool is_dashed() const { return !dash.empty() && dash[1] > 0; }
 };
 
 /// One entry of a recipe's `lines`. What it leaves out comes from the object, or else the effect.
 struct LineEntry {
   std::optional<Sources> sources;
   std::optional<Color> color;
-  std::optional<double> width, end_taper, min_length, shadow_weight, nib, surface_color;
+  std::optional<double> width, end_taper, min_length, shadow_weight, nib, surface_color, wobble, overshoot;
+  std::vector<double> dash;
+  std::optional<Corners> corners;
 
   Params params();
   Style over(Style style) const;
@@ -32,6 +39,7 @@ struct Pen {
   std::optional<double> taper;  ///< The depth beyond which lines thin.
   double light_angle = 135, nib_angle = 45;
   bool shows_sources = false;
+  Hand hand;
 };
 
 }  // namespace limn::ink

@@ -22,6 +22,10 @@ class Sheet {
   /// One of the frame's ID passes, or a matte, at the size of the passes.
   const IdPass& at_size(const IdPass& pass) const;
   Matte at_size(Matte matte) const;
+  /// The frame's pixel for one of the passes'.
+  kernels::Pixel in_frame(kernels::Pixel pixel) const {
+    return pixel_at({to_frame_.x(pixel.x + 0.5) - 0.5, to_frame_.y(pixel.y + 0.5) - 0.5}, stage_.canvas());
+  }
 
  private:
   std::vector<kernels::Stroke> trace(const kernels::LineSettings& settings, std::vector<Detail> details) const;

@@ -126,9 +126,23 @@ std::string paper(const Stage& stage, const Color& color) {
                      opacity_attribute(color.opacity));
 }
 
+/// A filter that takes ink away as Hand::add_grain does, by SVG's own noise.
+std::string with_grain(const Stage& stage, const Hand& hand, const std::string& lines) {
+  if (hand.grain == 0) return lines;
+  const std::uint32_t seed = hand.seed_at(stage) / 16 % 10007;
+  return fmt::format(
+      "<filter id=\"grain-{0}-{1:.3f}\" filterUnits=\"userSpaceOnUse\" x=\"0\" y=\"0\" width=\"{3}\" height=\"{4}\">"
+      "<feTurbulence type=\"fractalNoise\" baseFrequency=\"{2:.3g}\" seed=\"{0}\"/>"
+      "<feComponentTransfer><feFuncA type=\"table\" tableValues=\"1 1 {5:.3f} {5:.3f}\"/></feComponentTransfer>"
+      "<feComposite in=\"SourceGraphic\" operator=\"in\"/></filter>\n<g filter=\"url(#grain-{0}-{1:.3f})\">\n{6}</g>\n",
+      seed, hand.grain, 0.6 / std::max(stage.scale / 2, 0.8), stage.scene.display.width(), stage.scene.display.height(),
+      1 - hand.grain, lines);
+}
+
 }  // namespace
 
-std::string svg_of(const Stage& stage, const std::vector<LabelledLine>& lines, const std::optional<Color>& background) {
+std::string svg_of(const Stage& stage, const std::vector<LabelledLine>& lines, const std::optional<Color>& background,
+                   const Hand& hand) {
   float opacity =
       lines.empty() ? 1 : 0;  // The greatest goes on the whole, so that lines do not darken where they meet.
   for (const LabelledLine& labelled : lines)
@@ -141,14 +155,13 @@ std::string svg_of(const Stage& stage, const std::vector<LabelledLine>& lines, c
     if (group == groups.end()) group = groups.insert(group, {label.source});
     group->add(label.object, path_elements(stage, line, opacity));
   }
-  std::string text = background ? paper(stage, *background) : "";
-  text += fmt::format(
+  std::string text = fmt::format(
       "<g xmlns:inkscape=\"http://www.inkscape.org/namespaces/inkscape\" fill=\"none\" stroke-linecap=\"round\" "
       "stroke-linejoin=\"round\"{}{}>\n",
       opacity_attribute(opacity),
       stage.aspect() != 1 ? fmt::format(" transform=\"scale({} 1)\"", 1 / stage.aspect()) : "");
   for (const SourceGroup& group : groups) text += group.element(stage.scene);
-  return text + "</g>\n";
+  return (background ? paper(stage, *background) : "") + with_grain(stage, hand, text + "</g>\n");
 }
 
 }  // namespace limn::ink

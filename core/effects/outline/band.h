@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/effects/effect.h"
+#include "core/effects/shared/corners.h"
 #include "core/scene/reading.h"
 #include "kernels/lines/band.h"
 #include "kernels/lines/stroke.h"
@@ -15,6 +16,7 @@ struct Style {
   double width = 3, detail = 0;
   std::optional<double> world_width{};
   Color color{};
+  std::optional<Corners> corners{};
 
   Params params();
   bool has_band() const { return world_width.value_or(width) > 0; }

@@ -23,6 +23,21 @@ Id part_at(const kernels::Coverage& parts, Pixel pixel) {
   return most.id;
 }
 
+/// For each point of the trace, the sharp corner that it is at, if any.
+std::vector<std::shared_ptr<const kernels::Mitre>> mitres_of(const Trace& trace, double aspect) {
+  std::vector<std::shared_ptr<const kernels::Mitre>> mitres(trace.size());
+  for (const kernels::Corner& corner : corners_on_screen(trace, aspect)) {
+    if (corner.mitre() > kernels::mitre_limit) continue;
+    const double side = dot(across(corner.in), corner.outward()) > 0 ? 1 : -1;
+    const auto mitre = shared(kernels::Mitre{{corner.apex.x / aspect, corner.apex.y},
+                                             across(corner.in) * side,
+                                             across(corner.out) * side,
+                                             static_cast<float>(corner.mitre())});
+    for (int i = corner.first; i <= corner.last; ++i) mitres[(i + trace.size()) % trace.size()] = mitre;
+  }
+  return mitres;
+}
+
 struct Tracer {
   const Stage& stage;
   const Parts& parts;
@@ -30,7 +45,8 @@ struct Tracer {
   Occluders occluders;
 
   /// Adds the point of the band that the shape on one side has there, if it has one.
-  void add_side(const Trace& trace, int i, bool is_front, std::vector<std::pair<Id, ContourPoint>>& found) const {
+  void add_side(const Trace& trace, int i, bool is_front, const std::shared_ptr<const kernels::Mitre>& mitre,
+                std::vector<std::pair<Id, ContourPoint>>& found) const {
     TracePoint point = trace[i];
     if (!is_front && point.wire() != 0) return;
     if (!is_front) point.swap_sides();
@@ -52,6 +68,10 @@ struct Tracer {
     if (point.softness == 0) sides = {point.front, point.behind};  // Under blur, grain can turn two neighbours round.
     if (shapes.of(point.front_id, sides[0]) < shapes.of(point.front_id, sides[1])) std::swap(sides[0], sides[1]);
     ContourPoint own = contour_point(stage, parts.styles[part - 1], point, along, sides[0], sides[1], anchor);
+    // On the inside of a turn, the band is sharp by itself.
+    if (mitre && parts.styles[part - 1].corners == Corners::sharp && point.wire() == 0 &&
+        dot(mitre->first + mitre->second, {own.normal_x, own.normal_y}) < 0)
+      own.mitre = mitre;
     if (on_seam && lead < 1) {
       own.reach *= std::max((1 + lead) / 2, 0.0f);
       own.is_on_seam = true;
@@ -78,6 +98,7 @@ ContourPoint contour_point(const Stage& stage, const Style& style, const kernels
           pixel.y,
           static_cast<float>(point.half_thickness + std::min(width, limits::effect_size)),
           point.softness,
+          nullptr,
           anchor,
           point.visibility * fade_of_surface(stage, kernels::centre_of({anchor.x, anchor.y}), anchor.z)};
 }
@@ -92,13 +113,15 @@ std::map<Id, Band> trace_bands(const Stage& stage, const Parts& parts, const Str
   });
   order_sides(traces, traced.shapes.get(), stage.scene.depth.get(), stage.canvas());
 
+  const bool any_sharp = std::ranges::count(parts.styles, std::optional(Corners::sharp), &Style::corners) > 0;
   const Tracer tracer{stage, parts, *stratum.shapes, *traced.shapes, occluders};
   std::vector<std::vector<std::pair<Id, ContourPoint>>> found(traces.size());
   for_each_trace(traces, [&](Trace& trace) {
     auto& points = found[&trace - traces.data()];
+    const auto mitres = any_sharp ? mitres_of(trace, stage.aspect()) : decltype(mitres_of(trace, 1))();
     for (const bool is_front : {true, false}) {
       for (int i = 0; i < trace.size(); ++i) {
-        if (trace[i].strength >= 0.5f) tracer.add_side(trace, i, is_front, points);
+        if (trace[i].strength >= 0.5f) tracer.add_side(trace, i, is_front, any_sharp ? mitres[i] : nullptr, points);
       }
     }
   });

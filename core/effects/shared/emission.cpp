@@ -133,4 +133,62 @@ void keep_bright(const Stage& stage, std::vector<Emitter>& emitters, float thres
   }
 }
 
+void keep_within(std::span<Plane> channels, std::optional<float> limit) {
+  const Box& box = channels.front().box();
+  const int width = box.width();
+  kernels::for_each_band(box, [&](int y0, int y1) {
+    const std::vector<float> zeros(width), limits(width, limit.value_or(0));
+    std::vector<float> gain(width);
+    for (int y = y0; y < y1; ++y) {
+      for (Plane& channel : channels) kernels::maximum(channel.row(y), zeros.data(), channel.row(y), width);
+      if (!limit) continue;
+      gain = limits;
+      for (const Plane& channel : channels) kernels::maximum(channel.row(y), gain.data(), gain.data(), width);
+      kernels::divide(limits.data(), gain.data(), gain.data(), width);
+      for (Plane& channel : channels) kernels::multiply(channel.row(y), gain.data(), 1, channel.row(y), width);
+    }
+  });
+}
+
+namespace {
+
+/// What goes on past the border pixel (x, y), from which (dx, dy) leads inwards: the mean of the light on that way,
+/// times the square of how evenly it is spread. Nearer pixels count more, so it changes smoothly as a light moves.
+float light_beyond(const kernels::View& light, int x, int y, int dx, int dy, double reach) {
+  double total = 0, sum = 0, squares = 0;
+  for (int i = 0; i < reach && light.limits.contains(x + i * dx, y + i * dy); ++i) {
+    const double weight = reach - i, value = light.value(x + i * dx, y + i * dy);
+    total += weight;
+    sum += weight * value;
+    squares += weight * value * value;
+  }
+  if (squares <= 0) return 0;
+  const double evenness = sum * sum / (total * squares);
+  return static_cast<float>(sum / total * evenness * evenness);
+}
+
+}  // namespace
+
+Plane continued_past(const Box& canvas, const Plane& light, double across, double down) {
+  across = std::max(across, 1.0);
+  down = std::max(down, 1.0);
+  Box box = light.box();
+  if (box.x0 - canvas.x0 < across) box.x0 = canvas.x0 - 1;
+  if (canvas.x1 - box.x1 < across) box.x1 = canvas.x1 + 1;
+  if (box.y0 - canvas.y0 < down) box.y0 = canvas.y0 - 1;
+  if (canvas.y1 - box.y1 < down) box.y1 = canvas.y1 + 1;
+  if (light.empty() || box == light.box()) return {};
+  Plane more(box, light.view(box));
+  const kernels::View sideways = light.view(canvas), upright = more.view({box.x0, canvas.y0, box.x1, canvas.y1});
+  kernels::for_each_row(light.box(), [&](int y) {
+    if (box.x0 < canvas.x0) *more.at(box.x0, y) = light_beyond(sideways, canvas.x0, y, 1, 0, across);
+    if (box.x1 > canvas.x1) *more.at(canvas.x1, y) = light_beyond(sideways, canvas.x1 - 1, y, -1, 0, across);
+  });
+  for (int x = box.x0; x < box.x1; ++x) {
+    if (box.y0 < canvas.y0) *more.at(x, box.y0) = light_beyond(upright, x, canvas.y0, 0, 1, down);
+    if (box.y1 > canvas.y1) *more.at(x, canvas.y1) = light_beyond(upright, x, canvas.y1 - 1, 0, -1, down);
+  }
+  return more;
+}
+
 }  // namespace limn

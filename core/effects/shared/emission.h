@@ -16,4 +16,12 @@ void hide_behind_scene(const Stage& stage, Plane& coverage, const Plane& depth);
 /// gives that colour at the frame's brightness.
 void keep_bright(const Stage& stage, std::vector<Emitter>& emitters, float threshold);
 
+/// Takes out what is negative, and dims each pixel until no channel is above `limit`. The planes have one box.
+void keep_within(std::span<Plane> channels, std::optional<float> limit);
+
+/// The light with a border of one pixel past the canvas, which a blur then continues without end. A light that is broad
+/// where it leaves the frame goes on beyond it, and a small one does not. `across` and `down` are how many pixels
+/// make it broad. Empty if no light is so near the border.
+Plane continued_past(const Box& canvas, const Plane& light, double across, double down);
+
 }  // namespace limn

@@ -1,0 +1,206 @@
+// A matte surface shows its albedo times the light on it. The light comes from a pass, from the normals, or from
+// dividing the picture by the albedo, and is measured against the frame's own shadows and full light, so that exposure
+// does not matter. Whatever that product cannot explain (the sky, glass, an emitter) is left as it is.
+#include "core/effects/shade/lighting.h"
+
+#include <numeric>
+
+#include "core/effects/shared/screen.h"
+#include "kernels/color/albedo_guess.h"
+#include "kernels/color/tones.h"
+#include "kernels/filter/convolve.h"
+#include "kernels/filter/cross_bilateral.h"
+#include "kernels/image/parallel.h"
+#include "kernels/image/rows.h"
+
+namespace limn::shade {
+namespace {
+
+/// A plane whose rows come from fill(y, row).
+Plane by_rows(const Box& box, const auto& fill) {
+  Plane plane(box);
+  kernels::for_each_row(box, [&](int y) { fill(y, plane.row(y)); });
+  return plane;
+}
+
+Plane luminance_of(const auto& color) {
+  const Box& box = color[0].box();
+  return by_rows(box, [&](int y, float* out) { luminance_row(color, box.x0, y, out, box.width()); });
+}
+
+/// The picture's straight colour, without its noise.
+kernels::Vectors denoised_color(const Stage& stage) {
+  const Box& box = stage.canvas();
+  const kernels::Taps taps = kernels::gaussian_taps(0.7);
+  kernels::Vectors color;
+  for (int c = 0; c < 3; ++c) {
+    Plane straight = by_rows(box, [&](int y, float* out) {
+      kernels::divide(stage.below.color[c].row(y), stage.below.color[3].row(y), out, box.width());
+    });
+    Plane guide = convolve(straight.view(), taps, taps);
+    kernels::for_each_row(box, [&](int y) { kernels::square_root(guide.row(y), guide.row(y), box.width()); });
+    color[c] = cross_bilateral(std::move(straight), guide, stage.below.color[3], 1.7, 1.7);
+  }
+  return color;
+}
+
+kernels::Vectors guessed_albedo(const Stage& stage, const kernels::Vectors& color) {
+  const Box& box = stage.canvas();
+  // Specks share one number, which bounds the memory.
+  constexpr double most_objects = 2000;
+  const IdPass* pass = stage.scene.objects(stage.cryptomatte);
+  std::map<Id, int> numbers;
+  if (pass != nullptr) {
+    for (const auto& [id, object] : pass->objects()) {
+      if (object.pixels * most_objects >= static_cast<double>(box.area())) numbers.emplace(id, numbers.size() + 1);
+    }
+  }
+  const auto objects = [&](int y, int* out) {
+    std::fill_n(out, box.width(), 0);
+    for (const IdPass::Run& run : main_objects(pass, y)) {
+      if (const auto found = numbers.find(run.id); found != numbers.end())
+        std::fill(out + run.x0 - box.x0, out + run.x1 - box.x0, found->second);
+    }
+  };
+  return guess_albedo(color, stage.scene.depth ? &stage.scene.depth->z : nullptr, objects,
+                      static_cast<int>(numbers.size()) + 1);
+}
+
+/// How much of each pixel is a matte surface. A guessed albedo does not thin at an edge, as a rendered one does.
+Plane coverage_of(const Stage& stage, const Plane& albedo) {
+  const Box& box = stage.canvas();
+  const int width = box.width();
+  const Depth* depth = stage.scene.depth.get();
+  Plane surface = by_rows(box, [&](int y, float* out) {
+    const float* seen = stage.scene.albedo ? albedo.row(y) : stage.below.color[3].row(y);
+    kernels::find_matte_surface(seen, depth != nullptr ? depth->z.row(y) : nullptr, kernels::background_depth, out,
+                                width);
+  });
+  if (!stage.scene.albedo) return surface;
+  const Plane bare =
+      by_rows(box, [&](int y, float* out) { kernels::scale_and_offset(surface.row(y), -1, 1, out, width); });
+  const Plane bare_near = dilate(bare.view(), 1), most_near = dilate(albedo.view(), 1);
+  return by_rows(box, [&](int y, float* out) {
+    kernels::scale_and_offset(bare_near.row(y), -1, 1, out, width);
+    kernels::surface_coverage(surface.row(y), out, albedo.row(y), most_near.row(y), out, width);
+  });
+}
+
+/// The light in the frame's shadows, and where it is fully lit. Each is a mean over a wide range of ranks, which moves
+/// little from frame to frame, and leaves out emitters and crevices.
+Range levels_of(const Stage& stage, const Plane& light, const Plane& coverage) {
+  const Box box = intersect(stage.scene.display, stage.canvas());
+  const int stride = 1 + static_cast<int>(std::sqrt(static_cast<double>(box.area()) / 20'000));
+  std::vector<float> samples;
+  for (int y = box.y0; y < box.y1; y += stride) {
+    for (int x = box.x0; x < box.x1; x += stride) {
+      if (*coverage.at(x, y) > 0.99f) samples.push_back(std::clamp(*light.at(x, y), 0.0f, 1e9f));
+    }
+  }
+  if (samples.empty()) return {0, 1};
+  std::ranges::sort(samples);
+  const auto mean = [&](int from, int to) {
+    const std::ptrdiff_t first = std::ssize(samples) * from / 100, last = std::ssize(samples) * to / 100 + 1;
+    return std::accumulate(samples.begin() + first, samples.begin() + last, 0.0) / static_cast<double>(last - first);
+  };
+  constexpr double least_contrast = 0.6;  // An evenly lit frame has no shadows to find.
+  const double full = std::max(mean(60, 95), 1e-9);
+  return {std::min(mean(5, 25), least_contrast * full), full};
+}
+
+/// Half Lambert: 0.5 where the light grazes the surface.
+Plane own_light(const Stage& stage, const LightOptions& options) {
+  const kernels::Point aside = toward(options.angle.value_or(135)), tilt = toward(options.elevation.value_or(35));
+  const std::array in_view{aside.x * tilt.x, -aside.y * tilt.x, -tilt.y};
+  const Rotation to_view = stage.scene.normals_to_view("--light-angle");
+  Rotation to_light{};
+  for (int i = 0; i < 9; ++i) to_light[i % 3] += in_view[i / 3] * to_view[i];
+  const Box& box = stage.canvas();
+  return by_rows(box, [&](int y, float* out) {
+    turn_normals(stage.scene.normals->xyz, to_light, 0, 0.5, box.x0, y, out, box.width());
+    kernels::scale_and_offset(out, 1, 0.5f, out, box.width());
+  });
+}
+
+}  // namespace
+
+Params LightOptions::params() {
+  return {useful({0, 6}, number("smooth", smooth, {0, 200},
+                                "Evens out the light over this many pixels, which clears noise and small shapes.")),
+          common(useful({0, 360}, number("light-angle", angle, any_angle,
+                                         "Light the normals from here, in degrees: 0 is right and 90 is above. "
+                                         "Default: the render's own light."))),
+          useful({-90, 90}, number("light-elevation", elevation, {-90, 90},
+                                   "That light's degrees toward the viewer: 0 is from the side. Default: 35.")),
+          source("light", pass, "A pass of light alone. Default: the diffuse pass, else the picture over the albedo."),
+          numbers("light-range", "DARK,FULL", range, 2, any_gain,
+                  "The light in shadow and in full light, to hold them for a shot. Default: measured on each frame.")};
+}
+
+void LightOptions::check() const {
+  if (pass && is_own()) throw usage_error("--light names a pass, and --light-angle makes a light of its own; drop one");
+  if (!range.empty() && range[1] < range[0] + 1e-6) throw usage_error("--light-range: FULL must be more than DARK");
+}
+
+void LightOptions::want(Needs& needs) const {
+  for (const Pass helpful : {Pass::albedo, Pass::depth}) needs.use(helpful);
+  needs.stand_ins.emplace(Pass::albedo, Pass::objects);
+  if (pass) needs.plates.push_back(*pass);
+  if (!pass && !is_own()) needs.use(Pass::diffuse);
+  if (is_own()) needs.require(Pass::normals, "--light-angle");
+  needs.view_rotation = needs.view_rotation || is_own();
+}
+
+Lighting find_lighting(const Stage& stage, const LightOptions& options) {
+  const Scene& scene = stage.scene;
+  const Box& box = stage.canvas();
+  const int width = box.width();
+  Lighting found{};
+  for (int c = 0; c < 3 && scene.albedo; ++c) found.albedo[c] = &(*scene.albedo)[c];
+  const kernels::Vectors denoised = scene.albedo ? kernels::Vectors() : denoised_color(stage);
+  if (!scene.albedo) found.guessed = guessed_albedo(stage, denoised);
+  Plane albedo = scene.albedo ? luminance_of(*scene.albedo) : luminance_of(found.guessed);
+  Plane coverage = coverage_of(stage, albedo),
+        brightness = scene.albedo ? luminance_of(stage.below.color) : luminance_of(denoised);
+  Plane light = by_rows(box, [&](int y, float* out) { kernels::divide(brightness.row(y), albedo.row(y), out, width); });
+  const Range seen = levels_of(stage, light, coverage);
+
+  const kernels::Rgba* pass = options.pass ? scene.plates.at({*options.pass, false}).get() : scene.diffuse.get();
+  Range levels = options.is_own() ? Range{0, 1} : seen;
+  if (options.is_own()) light = own_light(stage, options);
+  if (pass != nullptr) light = luminance_of(*pass);
+  if (pass != nullptr) levels = levels_of(stage, light, coverage);
+  if (!options.range.empty()) levels = {options.range[0], options.range[1]};
+  // A range that is given holds the brightness too, if it is in the picture's own terms.
+  const auto full = static_cast<float>(pass != nullptr || options.is_own() ? seen.max : levels.max);
+
+  found.gain = Plane(box);
+  kernels::for_each_row(box, [&](int y) {
+    float *covered = coverage.row(y), *amount = brightness.row(y), *gain = found.gain.row(y);
+    const float* alpha = stage.below.color[3].row(y);
+    kernels::normalise_light(light.row(y), static_cast<float>(levels.min), static_cast<float>(levels.max), light.row(y),
+                             width);
+    if (scene.albedo) {
+      kernels::reflected_share(amount, albedo.row(y), full, amount, width);
+      kernels::divide(covered, alpha, gain, width);  // An edge against transparency has nothing behind it to keep.
+      kernels::saturate_row(gain, gain, width);
+      for (int twice = 0; twice < 2; ++twice) kernels::multiply(amount, gain, 1, amount, width);
+      kernels::divide(alpha, covered, gain, width);
+    } else {  // With nothing to compare it with, an emitter is what is brighter than white.
+      kernels::scale_and_offset(amount, -2, 3, amount, width);
+      kernels::saturate_row(amount, amount, width);
+      kernels::multiply(amount, covered, 1, amount, width);
+      std::copy_n(alpha, width, gain);
+    }
+    kernels::scale_and_offset(gain, full, 0, gain, width);
+    // The light on a pixel that is partly something else is not to be trusted.
+    for (int twice = 0; twice < 3; ++twice) kernels::multiply(covered, covered, 1, covered, width);
+    kernels::square_root(albedo.row(y), albedo.row(y), width);
+  });
+  found.amount = std::move(brightness);
+  found.light = cross_bilateral(std::move(light), albedo, coverage, stage.pixels_across(options.smooth),
+                                stage.pixels(options.smooth));
+  return found;
+}
+
+}  // namespace limn::shade
