@@ -105,7 +105,7 @@ class Ink final : public StyledEffect<ink::Style> {
   /// The effect's own sources count as a first entry, and serve the entries that have none.
   std::vector<ink::LineEntry> entries() const {
     std::vector<ink::LineEntry> all(sources_ || lines_.empty() ? 1 : 0);
-    all.insert(all.end(), lines_.begin(), lines_.end());
+    for (const ink::LineEntry& entry : lines_) all.push_back(entry);  // g++ 14 warns falsely of insert.
     for (ink::LineEntry& entry : all) {
       if (!entry.sources) entry.sources = sources_;
     }
