@@ -25,8 +25,10 @@ std::int64_t parse_memory(std::string_view text) {
 }
 
 /// Half by default, which leaves room for the renderer, or for a second limn, on the same machine.
+std::int64_t budget_or_default(std::int64_t bytes) { return bytes > 0 ? bytes : system::usable_memory() / 2; }
+
 MemoryBudget::MemoryBudget(std::int64_t bytes, std::int64_t in_use, int most_frames)
-    : bytes_(bytes > 0 ? bytes : system::usable_memory() / 2), base_(in_use), most_frames_(most_frames) {}
+    : bytes_(budget_or_default(bytes)), base_(in_use), most_frames_(most_frames) {}
 
 void MemoryBudget::measure(std::int64_t peak) {
   const bool first = highest_ == 0, overran = peak > std::max(bytes_, highest_);

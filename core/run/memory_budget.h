@@ -8,6 +8,9 @@ namespace limn {
 /// A size such as 300M, 1.5G or 8GiB, in bytes; the units are powers of 1024. Throws a usage Error.
 std::int64_t parse_memory(std::string_view text);
 
+/// The default is for 0.
+std::int64_t budget_or_default(std::int64_t bytes);
+
 /// How many frames fit in memory at once. What a frame takes depends on its file, its effects and the threads, so it is
 /// measured: frames run one at a time until one has been drawn.
 class MemoryBudget {

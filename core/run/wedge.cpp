@@ -8,6 +8,7 @@
 #include "core/io/output_file.h"
 #include "core/run/display.h"
 #include "core/run/elements.h"
+#include "core/run/memory_budget.h"
 #include "core/run/name_check.h"
 #include "core/run/output_check.h"
 #include "core/run/shot_window.h"
@@ -72,6 +73,13 @@ Box region_of(const Box& frame, const std::optional<Box>& crop) {
   return crop.value_or(frame);
 }
 
+/// The sheet is held as four planes of floats, and leaves half of the budget for drawing and encoding.
+void check_memory(const Box& tile, std::size_t count, std::int64_t budget) {
+  const auto bytes = static_cast<std::int64_t>(count * 4 * sizeof(float)) * tile.width() * tile.height();
+  if (count > 1 && 2 * bytes > budget_or_default(budget))
+    throw usage_error("--wedge: the sheet needs --memory {}M; --crop makes it smaller", (2 * bytes >> 20) + 1);
+}
+
 /// A job, checked as far as it can be without pixels.
 class Variant {
  public:
@@ -112,8 +120,8 @@ class Variant {
     return picture;
   }
 
-  /// Throws an Error for whatever the headers show to be wrong.
-  void check(const std::optional<Box>& crop) { region_of(window_->current().open().display(), crop); }
+  /// What the sheet shows of it. Throws an Error for whatever the headers show to be wrong.
+  Box region(const std::optional<Box>& crop) { return region_of(window_->current().open().display(), crop); }
 
   const OutputPlan& plan() const { return plan_; }
   /// Once it is drawn.
@@ -159,7 +167,7 @@ FrameReport write_wedges(const WedgeOptions& options, const JobMaker& make_job, 
   std::list<Variant> variants;
   for (const std::vector<std::string>& assignments : labels)
     variants.emplace_back(make_job(assignments), input, output, shot.frames, warnings);
-  for (Variant& variant : variants) variant.check(options.crop);
+  for (Variant& variant : variants) check_memory(variant.region(options.crop), variants.size(), shot.memory);
   FrameReport report = variants.front().report(output);
   if (shot.dry_run) {
     report.status = FrameReport::Status::planned;

@@ -79,6 +79,7 @@ TEST_CASE("a wrong wedge or crop is refused, and nothing is written") {
   work.fails(ink + Words{"--wedge", "width"}, 2, {"KEY=A,B,C"});
   work.fails(ink + Words{"--wedge", "width=1", "--wedge", "mix=1", "--wedge", "color=#000"}, 2, {"two for a grid"});
   work.fails(ink + Words{"--crop", "0,0,5000,10"}, 2, {"outside the frame"});
+  work.fails(ink + Words{"--wedge", "width=1,2,3", "--memory", "2M"}, 2, {"needs --memory", "--crop"});
   work.fails(ink + Words{"--crop", "0,0,0,10"}, 2, {"X,Y,WIDTH,HEIGHT"});
   work.fails(ink + crop + Words{"--keep-passes"}, 2, {"--keep-passes does not apply"});
   work.fails(run + Words{"--wedge", "mix=0,1"}, 2, {"blur.mix"});
