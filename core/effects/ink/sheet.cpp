@@ -73,6 +73,9 @@ kernels::Vectors Sheet::displayed_albedo() const {
   for (int c = 0; c < 4; ++c)
     colors[c] = resample(stage_.view((*stage_.scene.albedo)[c]), kernels::Filter::bilinear, to_frame_, passes_.canvas);
   convert_planes(stage_.below.encoding.space, ColorSpace::srgb(), colors, passes_.canvas, false);
+  kernels::for_each_row(passes_.canvas, [&](int y) {
+    for (Plane& color : colors) kernels::saturate_row(color.row(y), color.row(y), passes_.canvas.width());
+  });
   return {std::move(colors[0]), std::move(colors[1]), std::move(colors[2])};
 }
 
