@@ -57,6 +57,7 @@ class Cross {
 
   /// Sets `edge` to 1 on lines and 0 elsewhere, for pixels x0..x1-1.
   void find(int x0, int x1, int y, float* edge) {
+    if (x0 == x1) return;
     const auto read = [&](const Plane* plane, int dx, int dy, int slot) {
       return plane != nullptr ? read_row(stage_.view(*plane), x0 + dx, x1 + dx, y + dy, scratch_.row(slot)) : nullptr;
     };

@@ -29,7 +29,8 @@ void Needs::require_scene_depth(std::string_view user) {
 
 std::vector<Source> Needs::sources() const {
   std::vector<Source> all;
-  for (const auto* kind : {&masks, &depths, &plates, &textures, &data}) all.insert(all.end(), kind->begin(), kind->end());
+  for (const auto* kind : {&masks, &depths, &plates, &textures, &data})
+    all.insert(all.end(), kind->begin(), kind->end());
   return all;
 }
 

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "tests/cli/ink_frames.h"
+#include "tests/cli/pass_files.h"
 #include "tests/support/scene.h"
 
 namespace cli_whole_scenes {
@@ -39,6 +40,24 @@ TEST_CASE("a pane has lines at its border alone, as strong as it is, and they st
     CHECK(most_in(drawn, dense_top) == doctest::Approx(0.7).epsilon(0.02));
     CHECK(sum_in(drawn, "A", dense_top) == doctest::Approx(0.7 * 3 * dense_top.width()).epsilon(0.05));
   }
+}
+
+TEST_CASE("a veil that the depth shows does not hide the outline of what is behind it") {
+  const Workspace work;
+  const auto veil = [](int x, int y) { return x >= 64 && x < 124 && y >= 4 && y < 124 ? 0.25f : 0.0f; };
+  const auto id = [](const char* name) { return constant(bits(limn::cryptomatte_id(name))); };
+  TestPart part{ink_frame, rgba({constant(0), constant(0), constant(0), constant(1)})};
+  part.channels.push_back({"Z", [&](int x, int y) { return in_disc(x, y) ? 10.0f : veil(x, y) > 0 ? 5.0f : 1e10f; }});
+  part.channels.push_back({"things00.r", id("Ball")});
+  part.channels.push_back({"things00.g", [&](int x, int y) { return in_disc(x, y) ? 1 - veil(x, y) : 0; }});
+  part.channels.push_back({"things00.b", id("Veil")});
+  part.channels.push_back({"things00.a", veil});
+  declare_cryptomatte(part, "things", "manifest", manifest_of({"Ball", "Veil"}));
+  save(work / "in.exr", {part});
+  const Image band = alone(work, {"outline", "in.exr", "--select", "Ball"});
+  const double in_the_open = sum_in(band, "A", {0, 0, 50, 128}), behind = sum_in(band, "A", {78, 0, 128, 128});
+  CHECK(in_the_open > 250);
+  CHECK(behind / in_the_open == doctest::Approx(0.75).epsilon(0.03));
 }
 
 TEST_CASE("either rim of a box behind a dense pane stays at its edge") {

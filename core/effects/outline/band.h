@@ -39,6 +39,7 @@ struct Band {
   std::shared_ptr<const kernels::Coverage> shapes;  ///< Null for inner lines.
   Id id = 0;                                        ///< Of the shape that it goes round.
   const Style* style = nullptr;
+  const Depth* depth = nullptr;  ///< Of what may hide it.
   std::vector<ContourPoint> points{};
 };
 

@@ -24,7 +24,8 @@ std::map<Id, Band> trace_inner_bands(const Stage& stage, const Parts& parts, boo
         if (part == 0 || (merge ? behind == 0 : behind != part)) continue;
         const kernels::Point along =
             stroke.points[std::min(i + 1, stroke.points.size() - 1)].at - stroke.points[i > 0 ? i - 1 : 0].at;
-        Band& band = bands.try_emplace(part, Band{nullptr, part, &parts.styles[part - 1]}).first->second;
+        Band& band =
+            bands.try_emplace(part, Band{nullptr, part, &parts.styles[part - 1], evidence.depth}).first->second;
         band.points.push_back(contour_point(stage, *band.style, point, along, point.front, point.behind,
                                             {point.front.x, point.front.y, point.depth}));
         band.points.back().reach *= point.strength * kernels::Smoothstep{0, kernels::clear_lead}(point.lead);

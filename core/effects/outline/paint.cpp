@@ -117,7 +117,7 @@ class Strip {
   /// Under blur one pixel's depth says nothing, and the contour's points were hidden by a vote instead.
   float shown(const Band& band, const ContourPoint& point, const BandPixel& pixel, int y) const {
     if (occluders_ == Occluders::none) return 1;
-    const Depth& depth = *stage_.scene.depth;
+    const Depth& depth = *band.depth;
     if (*depth.z.at(pixel.x, y) >= point.anchor.z || point.softness > 0 || pixel.coverage >= kernels::solid_coverage ||
         !hides(depth, point.anchor, pixel.x, y))
       return 1;

@@ -42,6 +42,7 @@ struct Tracer {
   const Stage& stage;
   const Parts& parts;
   const kernels::Coverage &by_part, &shapes;
+  const Depth* depth;
   Occluders occluders;
 
   /// Adds the point of the band that the shape on one side has there, if it has one.
@@ -59,7 +60,6 @@ struct Tracer {
     // other stretches from rounding over a neighbour that is barely near enough to hide them.
     if (on_seam ? lead <= -kernels::clear_lead : can_hide && lead <= -1) return;
 
-    const Depth* depth = stage.scene.depth.get();
     kernels::Anchor anchor{point.front.x, point.front.y};
     if (depth != nullptr) anchor = anchor_of(shapes, point.front_id, *depth, point.front, point.visibility);
     if (depth != nullptr && point.softness > 0 && is_front) anchor.z = point.depth;
@@ -111,10 +111,11 @@ std::map<Id, Band> trace_bands(const Stage& stage, const Parts& parts, const Str
   for_each_trace(traces, [](Trace& trace) {  // A sharp contour is left as it is, to meet the picture's own edge.
     if (std::ranges::any_of(trace.points, [](const TracePoint& point) { return point.softness > 0; })) fit_arcs(trace);
   });
-  order_sides(traces, traced.shapes.get(), stage.scene.depth.get(), stage.canvas());
+  const Depth* depth = stratum.depth_or(stage.scene.depth.get());
+  order_sides(traces, traced.shapes.get(), depth, stage.canvas());
 
   const bool any_sharp = std::ranges::count(parts.styles, std::optional(Corners::sharp), &Style::corners) > 0;
-  const Tracer tracer{stage, parts, *stratum.shapes, *traced.shapes, occluders};
+  const Tracer tracer{stage, parts, *stratum.shapes, *traced.shapes, depth, occluders};
   std::vector<std::vector<std::pair<Id, ContourPoint>>> found(traces.size());
   for_each_trace(traces, [&](Trace& trace) {
     auto& points = found[&trace - traces.data()];
@@ -130,7 +131,7 @@ std::map<Id, Band> trace_bands(const Stage& stage, const Parts& parts, const Str
   for (const auto& points : found) {
     for (const auto& [part, point] : points) {
       if (band == bands.end() || band->first != part)
-        band = bands.try_emplace(part, Band{traced.shapes, merge ? 1 : part, &parts.styles[part - 1]}).first;
+        band = bands.try_emplace(part, Band{traced.shapes, merge ? 1 : part, &parts.styles[part - 1], depth}).first;
       band->second.points.push_back(point);
     }
   }
