@@ -18,6 +18,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow $<$<BOOL:${LIMN_WERROR}>:-Werror>)
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_compile_options(-fsigned-char)  # As on x86-64, so that text and bytes sort and hash alike.
+  add_compile_options(-Wno-psabi)  # Notes on how g++ passed arguments before version 10.
 endif()
 if(LIMN_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
