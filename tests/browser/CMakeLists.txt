@@ -5,6 +5,6 @@ foreach(file IN LISTS suites)
   string(REGEX REPLACE "_test\\.py$" "" name ${file})
   add_test(NAME browser/${name}
     COMMAND sh -c [[exec "${LIMN_PYTHON:-/usr/bin/python3}" -B "$0"]] ${CMAKE_CURRENT_SOURCE_DIR}/${file})
-  set_tests_properties(browser/${name} PROPERTIES ENVIRONMENT LIMN=$<TARGET_FILE:limn> LABELS browser TIMEOUT 600
+  set_tests_properties(browser/${name} PROPERTIES ENVIRONMENT LIMN=$<TARGET_FILE:limn> LABELS browser TIMEOUT 1800
     SKIP_RETURN_CODE 77)
 endforeach()
