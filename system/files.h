@@ -15,7 +15,7 @@ namespace limn::system {
 /// Equal for all the names of one file.
 struct FileIdentity {
   std::uint64_t device = 0, number = 0;
-  auto operator<=>(const FileIdentity&) const = default;
+  auto operator<=>(const FileIdentity&) const = default;  // NOLINT(modernize-use-nullptr): there is no pointer.
 };
 
 /// Nothing unless the path leads to a plain file. "-" is whatever standard input reads.

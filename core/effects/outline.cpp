@@ -42,7 +42,7 @@ class Outline final : public StyledEffect<outline::Style> {
                                 : has_rivals         ? Occluders::other_parts
                                                      : Occluders::none;
     std::vector<outline::Band> bands;
-    const auto add = [&](std::map<Id, outline::Band> more) {
+    const auto add = [&](std::map<Id, outline::Band>&& more) {
       for (auto& [part, band] : more) bands.push_back(std::move(band));
     };
     if (inner_lines_) add(trace_inner_bands(stage, parts, merge_));

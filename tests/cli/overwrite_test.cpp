@@ -89,7 +89,8 @@ TEST_CASE("a file is replaced only if it holds no pass") {
   const Workspace work;
   save(work / "a.exr", {{frame, channels_named({"R", "G", "B", "A"})}});
   for (const auto& [channels, lost] : cases) {
-    CAPTURE(channels.back());
+    const std::string last = channels.back();
+    CAPTURE(last);
     save(work / "old.exr", {{frame, channels_named(channels)}});
     Words blur{"blur", "-o", "old.exr", "a.exr"};
     if (!lost.empty()) {

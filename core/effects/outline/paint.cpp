@@ -194,9 +194,10 @@ Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluder
   });
   std::multimap<float, std::pair<const Band*, ContourBand>> by_depth;  // At one depth, the later is on top.
   Box box;
-  for (auto band = bands.rbegin(); band != bands.rend(); ++band) {
-    const ContourBand pixels(band->points, band->shapes.get(), band->id, stage.canvas(), stage.aspect());
-    by_depth.emplace(median_depth(*band), std::pair(&*band, pixels));
+  for (std::size_t i = bands.size(); i-- > 0;) {
+    const Band& band = bands[i];
+    const ContourBand pixels(band.points, band.shapes.get(), band.id, stage.canvas(), stage.aspect());
+    by_depth.emplace(median_depth(band), std::pair(&band, pixels));
     box = unite(box, pixels.bounds());
   }
   const Rgb first_color = bands.front().style->color.rgb;
