@@ -153,9 +153,9 @@ class TreeMerge {
     Order order = orders[theirs_leads ? 1 : 0];
     const Order& other = orders[theirs_leads ? 0 : 1];
     auto next = order.end();
-    for (auto place = other.rbegin(); place != other.rend(); ++place) {
-      const auto known = std::ranges::find(order, *place);
-      next = known != order.end() ? known : order.insert(next, *place);
+    for (std::size_t i = other.size(); i-- > 0;) {
+      const auto known = std::ranges::find(order, other[i]);
+      next = known != order.end() ? known : order.insert(next, other[i]);
     }
     return order;
   }

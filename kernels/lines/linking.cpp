@@ -168,7 +168,8 @@ void extend_reach(End& end, const Trace& trace, bool last, const PointGrid& ends
   constexpr int points_per_pixel = 4;
   int near = 0;
   ends.for_each_within(1, end.at, [&](int, float) { ++near; });
-  if (near == 1) end.reach = std::min<double>(trace.size() / points_per_pixel, widest_straight_gap);
+  const int by_length = trace.size() / points_per_pixel;
+  if (near == 1) end.reach = std::min<double>(by_length, widest_straight_gap);
   const int run_up = static_cast<int>(end.reach) * 2;
   if (end.reach > longest_gap) end.outward = unit(end.at - trace[last ? trace.size() - 1 - run_up : run_up].at);
 }
