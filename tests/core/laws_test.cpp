@@ -19,9 +19,7 @@ using limn::test::toys;
 using limn::test::values_of;
 using limn::test::with;
 using limn::test::with_vectors;
-using limn::test::Words;
 using limn::test::Workspace;
-using limn::test::operator+;
 
 namespace {
 
