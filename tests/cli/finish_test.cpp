@@ -13,7 +13,7 @@ using namespace limn::test;
 
 namespace {
 
-using limn::test::operator+;
+using limn::test::operator+;  // NOLINT(misc-unused-using-decls): the one below would hide it.
 using Channels = std::vector<TestChannel>;
 
 Channels grey(const Formula& value, const std::string& prefix = "") {
