@@ -20,13 +20,14 @@ struct Needs {
     bool fatal;
   };
 
-  std::set<Pass> passes;           ///< Read if they are there.
-  std::map<Pass, Pass> stand_ins;  ///< Each value is read only where its key is not there.
+  std::set<Pass> passes;                      ///< Read if they are there.
+  std::set<std::pair<Pass, Pass>> stand_ins;  ///< The second of each is read only where the first is not there.
   std::vector<Demand> demands;
   std::string scene_units_for;  ///< If not empty, what needs the depth to be a true distance.
   bool lens = false, view_rotation = false;
   bool fine = false;   ///< Scene::fine, if there is one.
   bool time = false;   ///< What it draws depends on Scene::frame.
+  bool lines = false;  ///< It traces lines, whose memory depends on what the frame shows.
   int neighbours = 0;  ///< How many frames on each side it wants the same of: see Stage::neighbour.
 
   std::string cryptomatte;  ///< Where objects are looked for; empty for the default.

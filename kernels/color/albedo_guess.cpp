@@ -1,106 +1,182 @@
-// Light changes a surface's brightness far more than its hue. So pixels of one object that have about one hue, at about
-// one distance, are taken for one paint, whose colour is the mean of its brighter pixels. The means are gathered in a
-// bilateral grid over hue and depth. Its cells share pixels by linear weights, so no colour jumps between frames.
+// Mean shift (Comaniciu and Meer, 2002), on each object's colours. They are gathered in a grid over hue and brightness,
+// and every colour climbs to the peak of its cluster, which is taken for one paint. Light changes brightness far more
+// than hue, so the cells are narrow in hue and a stop deep in brightness, and bright pixels pull harder: shade then
+// climbs to its lit colour, and a black eye stays black. All is interpolated, so no colour jumps between frames.
 #include "kernels/color/albedo_guess.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <memory>
-#include <vector>
 
 #include "kernels/image/parallel.h"
 
 namespace limn::kernels {
 namespace {
 
-constexpr int hue_cells = 22, depth_cells = 24;
-constexpr double most_samples = 150'000;
-/// Red, green and blue times a weight, and that weight.
-using PaintSum = float __attribute__((vector_size(16)));
-using HueTable = std::array<PaintSum, std::size_t{hue_cells} * hue_cells>;
+/// Three values times a weight, and that weight.
+using Weighted = float __attribute__((vector_size(16)));
 
-/// A pixel's place in the grid, and what it adds there.
-struct PaintSample {
-  PaintSum sum;
-  float brightness;
-  int hue, depth;
-  float red, blue, farther;  ///< The way to the next cell along each axis.
+Weighted color_at(const Vectors& color, int x, int y) {
+  const auto channel = [&](int c) { return std::clamp(*color[c].at(x, y), 0.0f, 1e4f); };
+  return Weighted{channel(0), channel(1), channel(2), 1};
+}
 
-  PaintSample(const std::array<const float*, 3>& rgb, const float* depths, int i) {
-    const auto channel = [&](int c) { return std::clamp(rgb[c][i], 0.0f, 1e4f); };
-    const float r = channel(0), g = channel(1), b = channel(2);
-    brightness = r * luminance_weights[0] + g * luminance_weights[1] + b * luminance_weights[2];
-    const float capped = std::min(brightness, 1.0f) + 1e-4f;
-    sum = PaintSum{r, g, b, 1} * (capped * capped);
-    constexpr float grey = 0.02f;  // The hue of what is nearly black is noise.
-    const float u = std::sqrt(r) + grey, v = std::sqrt(b) + grey;
-    const float scale = (hue_cells - 2) / (u + v + std::sqrt(g) + grey);
-    // A float's bits are its logarithm, near enough: cells are an octave deep, from 1/256 of a unit.
-    const float z = depths != nullptr ? std::clamp(depths[i], 0x1p-8f, 0x1p14f) : 1;
-    const std::int32_t octaves = std::bit_cast<std::int32_t>(z) - std::bit_cast<std::int32_t>(0x1p-8f);
-    const int column = static_cast<int>(u * scale), row = static_cast<int>(v * scale);
-    hue = row * hue_cells + column;
-    depth = octaves >> 23;
-    red = u * scale - static_cast<float>(column);
-    blue = v * scale - static_cast<float>(row);
-    farther = static_cast<float>(octaves & 0x7fffff) * 0x1p-23f;
+/// Above 0, and at most that of white.
+float brightness_of(Weighted rgb) {
+  return std::min(rgb[0] * luminance_weights[0] + rgb[1] * luminance_weights[1] + rgb[2] * luminance_weights[2], 1.0f) +
+         1e-4f;
+}
+
+/// In cells: the shares of red and of blue, and the stops of brightness.
+Weighted place_of(Weighted rgb) {
+  constexpr float hue_cells = 46;
+  constexpr float grey = 0.02f;  // The hue of what is nearly black is noise.
+  const float red = std::sqrt(rgb[0]) + grey, blue = std::sqrt(rgb[2]) + grey;
+  const float scale = hue_cells / (red + blue + std::sqrt(rgb[1]) + grey);
+  // A float's bits are its logarithm, near enough.
+  const auto stops = static_cast<float>(std::bit_cast<std::int32_t>(brightness_of(rgb))) * 0x1p-23f;
+  return Weighted{red * scale, blue * scale, stops, 1};
+}
+
+/// Values at the whole places around those from `low` to `high`. Places beyond them are clamped.
+class ColorGrid {
+ public:
+  ColorGrid(Weighted low, Weighted high) {
+    for (int axis = 0; axis < 3; ++axis) {
+      origin_[axis] = std::floor(low[axis]) - 1;
+      size_[axis] = static_cast<int>(high[axis] - origin_[axis]) + 3;
+    }
+    strides_ = {1, size_[0], size_[0] * size_[1]};
+    nodes_.resize(static_cast<std::size_t>(strides_[2]) * size_[2]);
   }
 
-  void add_to(HueTable& table, float share) const {
-    const PaintSum near = sum * (share * (1 - blue)), far = sum * (share * blue);
-    table[hue] += near * (1 - red);
-    table[hue + 1] += near * red;
-    table[hue + hue_cells] += far * (1 - red);
-    table[hue + hue_cells + 1] += far * red;
+  void add(Weighted place, Weighted value) {
+    for_each_corner(place, [&](int node, float share) { nodes_[node] += value * share; });
   }
 
-  PaintSum read(const HueTable& table) const {
-    const auto along = [&](int cell) { return table[cell] + (table[cell + 1] - table[cell]) * red; };
-    return along(hue) * (1 - blue) + along(hue + hue_cells) * blue;
+  Weighted at(Weighted place) const {
+    Weighted sum{};
+    for_each_corner(place, [&](int node, float share) { sum += nodes_[node] * share; });
+    return sum;
   }
-};
 
-/// What is far darker than its hue's paint is another paint, such as an eye's, or a crevice.
-float darker_paint(float light) { return std::clamp(0.3f + (light - 0.12f) * 7, 0.3f, 1.0f); }
+  /// Makes each node the weighted mean of what was added around it, with a weight of 1, or of 0 if nothing was.
+  void average() {
+    for (const int stride : strides_) {  // The outermost nodes are empty, so rows do not spill into each other.
+      const std::vector<Weighted> sums = nodes_;
+      for (int i = 0; i < std::ssize(sums); ++i) {
+        if (i >= stride) nodes_[i] += sums[i - stride] * 0.5f;
+        if (i + stride < std::ssize(sums)) nodes_[i] += sums[i + stride] * 0.5f;
+      }
+    }
+    for (Weighted& node : nodes_) node = node[3] > 0 ? node / node[3] : Weighted{};
+  }
 
-}  // namespace
+  /// For a grid of places: the values that `other` has at them.
+  ColorGrid then(const ColorGrid& other) const {
+    ColorGrid result = *this;
+    for (Weighted& node : result.nodes_) {
+      if (node[3] > 0) node = other.at(node / node[3]);
+    }
+    return result;
+  }
 
-Vectors guess_albedo(const Vectors& color, const Plane* depth, const ObjectRows& objects, int object_count) {
-  const Box& box = color[0].box();
-  const auto rows = [&](int y) { return std::array{color[0].row(y), color[1].row(y), color[2].row(y)}; };
-  std::vector<std::array<std::unique_ptr<HueTable>, depth_cells>> grid(object_count);
-  const int stride = 1 + static_cast<int>(std::sqrt(static_cast<double>(box.area()) / most_samples));
-  std::vector<int> owners(box.width());
-  for (int y = box.y0; y < box.y1; y += stride) {
-    objects(y, owners.data());
-    for (int i = 0; i < box.width(); i += stride) {
-      const PaintSample sample(rows(y), depth != nullptr ? depth->row(y) : nullptr, i);
-      for (const int next : {0, 1}) {
-        std::unique_ptr<HueTable>& table = grid[owners[i]][sample.depth + next];
-        if (!table) table = std::make_unique<HueTable>();
-        sample.add_to(*table, next == 1 ? sample.farther : 1 - sample.farther);
+ private:
+  void for_each_corner(Weighted place, auto visit) const {
+    std::array<std::array<float, 2>, 3> shares{};
+    int first = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const float along = std::clamp(place[axis] - origin_[axis], 0.0f, static_cast<float>(size_[axis]) - 1.001f);
+      const auto whole = static_cast<int>(along);
+      first += whole * strides_[axis];
+      shares[axis] = {static_cast<float>(whole + 1) - along, along - static_cast<float>(whole)};
+    }
+    for (int z = 0; z < 2; ++z) {
+      for (int y = 0; y < 2; ++y) {
+        const int node = first + z * strides_[2] + y * strides_[1];
+        visit(node, shares[2][z] * shares[1][y] * shares[0][0]);
+        visit(node + 1, shares[2][z] * shares[1][y] * shares[0][1]);
       }
     }
   }
 
+  std::array<float, 3> origin_{};
+  std::array<int, 3> size_{}, strides_{};
+  std::vector<Weighted> nodes_;
+};
+
+std::vector<Weighted> samples_of(const Vectors& color, const Region& object) {
+  constexpr int most_samples = 20'000;
+  std::int64_t area = 0;
+  for (const Box& run : object) area += run.width();
+  const auto stride = static_cast<int>(1 + area / most_samples);
+  std::vector<Weighted> samples;
+  int ahead = 0;
+  for (const Box& run : object) {
+    for (; ahead < run.width(); ahead += stride) samples.push_back(color_at(color, run.x0 + ahead, run.y0));
+    ahead -= run.width();
+  }
+  return samples;
+}
+
+/// The paints of one object.
+class Palette {
+ public:
+  explicit Palette(const std::vector<Weighted>& samples) : peaks_(grid_around(samples)), paints_(peaks_) {
+    for (const Weighted rgb : samples) {
+      const Weighted place = place_of(rgb);
+      const float brightness = brightness_of(rgb);
+      peaks_.add(place, place * std::sqrt(brightness));
+      paints_.add(place, rgb * (brightness * brightness));
+    }
+    peaks_.average();
+    paints_.average();
+    for (int steps = 1; steps < 4; steps *= 2) peaks_ = peaks_.then(peaks_);
+    paints_ = peaks_.then(paints_);
+  }
+
+  /// It climbs four steps through each grid. A colour that is like none of the samples is its own paint.
+  Weighted paint_of(Weighted rgb) const {
+    constexpr float own_weight = 1e-3f;
+    const Weighted place = place_of(rgb), peak = peaks_.at(place) + place * own_weight;
+    const Weighted paint = paints_.at(peak / peak[3]) + rgb * own_weight;
+    return paint / paint[3];
+  }
+
+ private:
+  static ColorGrid grid_around(const std::vector<Weighted>& samples) {
+    Weighted low = place_of(samples.front()), high = low;
+    for (const Weighted rgb : samples) {
+      const Weighted place = place_of(rgb);
+      low = place < low ? place : low;
+      high = place > high ? place : high;
+    }
+    return {low, high};
+  }
+
+  ColorGrid peaks_, paints_;
+};
+
+}  // namespace
+
+Vectors guess_albedo(const Vectors& color, std::span<const Region> objects) {
+  const Box& box = color[0].box();
   Vectors albedo{Plane(box), Plane(box), Plane(box)};
-  for_each_row(box, [&](int y) {
-    std::vector<int> owner(box.width());
-    objects(y, owner.data());
-    const std::array rgb = rows(y);
-    const float* depths = depth != nullptr ? depth->row(y) : nullptr;
-    const std::array out{albedo[0].row(y), albedo[1].row(y), albedo[2].row(y)};
-    for (int i = 0; i < std::ssize(owner); ++i) {
-      const PaintSample sample(rgb, depths, i);
-      PaintSum sum = sample.sum * 0.1f;  // For a pixel that is like none of those that were gathered.
-      if (const auto& table = grid[owner[i]][sample.depth]) sum += sample.read(*table) * (1 - sample.farther);
-      if (const auto& table = grid[owner[i]][sample.depth + 1]) sum += sample.read(*table) * sample.farther;
-      sum /= sum[3];
-      const float lit = sum[0] * luminance_weights[0] + sum[1] * luminance_weights[1] + sum[2] * luminance_weights[2];
-      sum *= darker_paint(sample.brightness / (lit + 1e-9f));
-      for (int c = 0; c < 3; ++c) out[c][i] = sum[c];
+  const auto repaint = [&](const Region& object) {
+    const Palette palette(samples_of(color, object));
+    parallel_ranges(0, static_cast<int>(object.size()), 256, [&](int first, int last) {
+      for (const Box& run : std::span(object).subspan(first, last - first)) {
+        for (int x = run.x0; x < run.x1; ++x) {
+          const Weighted paint = palette.paint_of(color_at(color, x, run.y0));
+          for (int c = 0; c < 3; ++c) *albedo[c].at(x, run.y0) = paint[c];
+        }
+      }
+    });
+  };
+  parallel_ranges(0, static_cast<int>(objects.size()), 1, [&](int first, int last) {
+    for (int i = first; i < last; ++i) {
+      if (!objects[i].empty()) repaint(objects[i]);
     }
   });
   return albedo;

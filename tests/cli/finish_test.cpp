@@ -93,6 +93,24 @@ TEST_CASE_FIXTURE(Bench,
   }
 }
 
+TEST_CASE_FIXTURE(Bench, "without an albedo pass, shade flattens a wall and spares a window") {
+  const Box wall{0, 0, 40, 64}, window{40, 0, 80, 64};
+  const auto in_either = [=](int x, int y) { return wall.contains(x, y) || window.contains(x, y); };
+  const Formula seen = [=](int x, int y) {
+    const float uneven = 0.2f + 0.001f * static_cast<float>(y);
+    return wall.contains(x, y) || (window.contains(x, y) && y >= 32) ? uneven : 0.7f;
+  };
+  frame({0, 0, 96, 64},
+        grey(seen) + Channels{{"Z", [=](int x, int y) { return in_either(x, y) ? 5 : 1e10f; }},
+                              {"ID", [=](int x, int y) { return in_either(x, y) ? 1.0f + (x >= 40) : 0; }},
+                              {"N.X", constant(0)},
+                              {"N.Y", constant(0)},
+                              {"N.Z", constant(1)}});
+  const Image cel = run({"shade"});
+  CHECK(std::abs(cel("G", 20, 5) - cel("G", 20, 58)) < 0.005);
+  for (const int y : {5, 40, 58}) CHECK(cel("G", 60, y) == seen(60, y));
+}
+
 TEST_CASE_FIXTURE(Bench, "shade's own light needs only normals, and its tones and thresholds are as given") {
   const Formula leaning = [](int x, int) { return static_cast<float>(x - 50) / 50; };
   const Formula facing = [=](int x, int y) { return std::sqrt(1 - leaning(x, y) * leaning(x, y)); };

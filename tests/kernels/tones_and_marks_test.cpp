@@ -105,16 +105,24 @@ TEST_CASE("the cross-bilateral filter matches its twin") {
   }
 }
 
-TEST_CASE("a guessed albedo is the lit colour of each object's paint") {
-  const Box box{0, 0, 60, 20};
-  const std::array<std::array<float, 3>, 3> paints{{{0.8f, 0.3f, 0.1f}, {0.1f, 0.3f, 0.8f}, {0.4f, 0.15f, 0.05f}}};
+TEST_CASE("a guessed albedo is flat: the lit colour of each of an object's paints") {
+  const Box box{0, 0, 80, 20};
+  // The first object has three paints, of which the third is the first's hue, far darker.
+  const std::array<std::array<float, 3>, 4> paints{
+      {{0.8f, 0.3f, 0.1f}, {0.1f, 0.3f, 0.8f}, {0.016f, 0.006f, 0.002f}, {0.4f, 0.15f, 0.05f}}};
+  const auto light = [](int y) { return std::min(1.7f - 0.07f * static_cast<float>(y), 1.0f); };
   Vectors color;
-  for (int c = 0; c < 3; ++c)
-    color[c] = draw(box, [&](int x, int y) { return paints[x / 20][c] * (y < 10 ? 1 : 0.35f); });
-  const auto objects = [](int, int* out) { std::fill_n(std::fill_n(out, 40, 0), 20, 1); };
-  const Vectors albedo = guess_albedo(color, nullptr, objects, 2);
-  for (int c = 0; c < 3; ++c)
-    CHECK(largest_difference(albedo[c], draw(box, [&](int x, int) { return paints[x / 20][c] * 0.92f; })) < 0.04);
+  for (int c = 0; c < 3; ++c) color[c] = draw(box, [&](int x, int y) { return paints[x / 20][c] * light(y); });
+  std::vector<Region> objects(2);
+  for (int y = 0; y < box.y1; ++y) {
+    objects[0].push_back({0, y, 60, y + 1});
+    objects[1].push_back({60, y, 80, y + 1});
+  }
+  const Vectors albedo = guess_albedo(color, objects);
+  for (int c = 0; c < 3; ++c) {
+    const auto share = [&](int x, int y) { return *albedo[c].at(x, y) / paints[x / 20][c]; };
+    CHECK(largest_difference(draw(box, share), Plane(box, 0.95f)) < 0.03);
+  }
 }
 
 TEST_CASE("lines and grain match their twins") {

@@ -5,8 +5,8 @@
 
 #include <numeric>
 
+#include "core/effects/shade/guess.h"
 #include "core/effects/shared/screen.h"
-#include "kernels/color/albedo_guess.h"
 #include "kernels/color/tones.h"
 #include "kernels/filter/convolve.h"
 #include "kernels/filter/cross_bilateral.h"
@@ -16,67 +16,15 @@
 namespace limn::shade {
 namespace {
 
-/// A plane whose rows come from fill(y, row).
-Plane by_rows(const Box& box, const auto& fill) {
-  Plane plane(box);
-  kernels::for_each_row(box, [&](int y) { fill(y, plane.row(y)); });
-  return plane;
-}
-
-Plane luminance_of(const auto& color) {
-  const Box& box = color[0].box();
-  return by_rows(box, [&](int y, float* out) { luminance_row(color, box.x0, y, out, box.width()); });
-}
-
-/// The picture's straight colour, without its noise.
-kernels::Vectors denoised_color(const Stage& stage) {
-  const Box& box = stage.canvas();
-  const kernels::Taps taps = kernels::gaussian_taps(0.7);
-  kernels::Vectors color;
-  for (int c = 0; c < 3; ++c) {
-    Plane straight = by_rows(box, [&](int y, float* out) {
-      kernels::divide(stage.below.color[c].row(y), stage.below.color[3].row(y), out, box.width());
-    });
-    Plane guide = convolve(straight.view(), taps, taps);
-    kernels::for_each_row(box, [&](int y) { kernels::square_root(guide.row(y), guide.row(y), box.width()); });
-    color[c] = cross_bilateral(std::move(straight), guide, stage.below.color[3], 1.7, 1.7);
-  }
-  return color;
-}
-
-kernels::Vectors guessed_albedo(const Stage& stage, const kernels::Vectors& color) {
-  const Box& box = stage.canvas();
-  // Specks share one number, which bounds the memory.
-  constexpr double most_objects = 2000;
-  const IdPass* pass = stage.scene.objects(stage.cryptomatte);
-  std::map<Id, int> numbers;
-  if (pass != nullptr) {
-    for (const auto& [id, object] : pass->objects()) {
-      if (object.pixels * most_objects >= static_cast<double>(box.area())) numbers.emplace(id, numbers.size() + 1);
-    }
-  }
-  const auto objects = [&](int y, int* out) {
-    std::fill_n(out, box.width(), 0);
-    for (const IdPass::Run& run : main_objects(pass, y)) {
-      if (const auto found = numbers.find(run.id); found != numbers.end())
-        std::fill(out + run.x0 - box.x0, out + run.x1 - box.x0, found->second);
-    }
-  };
-  return guess_albedo(color, stage.scene.depth ? &stage.scene.depth->z : nullptr, objects,
-                      static_cast<int>(numbers.size()) + 1);
-}
-
-/// How much of each pixel is a matte surface. A guessed albedo does not thin at an edge, as a rendered one does.
+/// How much of each pixel is a matte surface.
 Plane coverage_of(const Stage& stage, const Plane& albedo) {
   const Box& box = stage.canvas();
   const int width = box.width();
   const Depth* depth = stage.scene.depth.get();
-  Plane surface = by_rows(box, [&](int y, float* out) {
-    const float* seen = stage.scene.albedo ? albedo.row(y) : stage.below.color[3].row(y);
-    kernels::find_matte_surface(seen, depth != nullptr ? depth->z.row(y) : nullptr, kernels::background_depth, out,
-                                width);
+  const Plane surface = by_rows(box, [&](int y, float* out) {
+    kernels::find_matte_surface(albedo.row(y), depth != nullptr ? depth->z.row(y) : nullptr, kernels::background_depth,
+                                out, width);
   });
-  if (!stage.scene.albedo) return surface;
   const Plane bare =
       by_rows(box, [&](int y, float* out) { kernels::scale_and_offset(surface.row(y), -1, 1, out, width); });
   const Plane bare_near = dilate(bare.view(), 1), most_near = dilate(albedo.view(), 1);
@@ -144,7 +92,7 @@ void LightOptions::check() const {
 
 void LightOptions::want(Needs& needs) const {
   for (const Pass helpful : {Pass::albedo, Pass::depth}) needs.use(helpful);
-  needs.stand_ins.emplace(Pass::albedo, Pass::objects);
+  for (const Pass helpful : {Pass::objects, Pass::normals}) needs.stand_ins.emplace(Pass::albedo, helpful);
   if (pass) needs.plates.push_back(*pass);
   if (!pass && !is_own()) needs.use(Pass::diffuse);
   if (is_own()) needs.require(Pass::normals, "--light-angle");
@@ -157,13 +105,15 @@ Lighting find_lighting(const Stage& stage, const LightOptions& options) {
   const int width = box.width();
   Lighting found{};
   for (int c = 0; c < 3 && scene.albedo; ++c) found.albedo[c] = &(*scene.albedo)[c];
-  const kernels::Vectors denoised = scene.albedo ? kernels::Vectors() : denoised_color(stage);
-  if (!scene.albedo) found.guessed = guessed_albedo(stage, denoised);
+  Guess guess = scene.albedo ? Guess() : guess_surfaces(stage);
+  found.guessed = std::move(guess.albedo);
   Plane albedo = scene.albedo ? luminance_of(*scene.albedo) : luminance_of(found.guessed);
-  Plane coverage = coverage_of(stage, albedo),
-        brightness = scene.albedo ? luminance_of(stage.below.color) : luminance_of(denoised);
+  Plane coverage = scene.albedo ? coverage_of(stage, albedo) : std::move(guess.is_matte);
+  Plane brightness = scene.albedo ? luminance_of(stage.below.color) : std::move(guess.brightness);
   Plane light = by_rows(box, [&](int y, float* out) { kernels::divide(brightness.row(y), albedo.row(y), out, width); });
-  const Range seen = levels_of(stage, light, coverage);
+  // Over a guessed albedo, the light is 1 on each paint's lit side, whatever the frame holds.
+  constexpr Range of_guess{0.1, 1};
+  const Range seen = scene.albedo ? levels_of(stage, light, coverage) : of_guess;
 
   const kernels::Rgba* pass = options.pass ? scene.plates.at({*options.pass, false}).get() : scene.diffuse.get();
   Range levels = options.is_own() ? Range{0, 1} : seen;

@@ -2,6 +2,7 @@
 
 #include "core/effects/effect.h"
 #include "kernels/color/albedo_guess.h"
+#include "kernels/image/parallel.h"
 #include "kernels/image/portable_math.h"
 #include "kernels/image/rows.h"
 #include "kernels/reading/geometry.h"
@@ -22,6 +23,18 @@ void luminance_row(const auto& color, int x, int y, float* out, int count) {
   std::array<kernels::WeightedRow, 3> terms{};
   for (int c = 0; c < 3; ++c) terms[c] = {color[c].at(x, y), kernels::luminance_weights[c]};
   weighted_sum(terms, out, count);
+}
+
+/// A plane whose rows come from fill(y, row).
+Plane by_rows(const Box& box, const auto& fill) {
+  Plane plane(box);
+  kernels::for_each_row(box, [&](int y) { fill(y, plane.row(y)); });
+  return plane;
+}
+
+Plane luminance_of(const auto& color) {
+  const Box& box = color[0].box();
+  return by_rows(box, [&](int y, float* out) { luminance_row(color, box.x0, y, out, box.width()); });
 }
 
 /// From the left, the object that has most of each pixel of the row. `pass` may be null.
