@@ -40,6 +40,13 @@ Coat coat_of(const std::shared_ptr<const Halo>& halo, const Box& box) {
   return {box, rows, halo->gains};
 }
 
+/// Adds `more` to the sum, whose box grows to hold it.
+void gather(Plane more, Plane& sum) {
+  if (sum.empty()) return std::swap(sum, more);
+  if (const Box both = unite(sum.box(), more.box()); both != sum.box()) sum = Plane(both, sum.view(both));
+  add_to(sum, more);
+}
+
 struct GlowStyle {
   std::optional<Color> color;
   double scale = 1;
@@ -100,11 +107,27 @@ class Glow final : public StyledEffect<GlowStyle> {
   }
 
   Layer draw(const Stage& stage) const override {
-    std::vector<Emitter> emitters = find_emitters(stage);
-    const Matte first = emitters.empty() ? nullptr : emitters.front().coverage;
-    // With no selection to say whose an edge pixel is, a bright one belongs to the lamp beside it.
-    if (stage.fade) fade_emitters(stage.selection.given() ? stage.fade : stage.fade_within(1), emitters);
-    Halo halo = halo_of(stage, emitters);
+    const std::optional<Rgb> tint = single_color(stage);
+    Halo halo = empty_halo(tint);
+    kernels::Rgba light;
+    Matte first;
+    for_each_batch(stage, [&](std::vector<Emitter> emitters) {
+      if (threshold_) keep_bright(stage, emitters, static_cast<float>(*threshold_));
+      if (!first && !emitters.empty()) first = emitters.front().coverage;
+      // With no selection to say whose an edge pixel is, a bright one belongs to the lamp beside it.
+      if (stage.fade) fade_emitters(stage.selection.given() ? stage.fade : stage.fade_within(1), emitters);
+      for (int c = 0; c < 4; ++c) {
+        if (halo.plane_of[c] == c) gather(emitted(stage, emitters, c, true), light[c]);
+      }
+    });
+    for (Plane& channel : light) channel = stage.stored(std::move(channel));
+    std::optional<float> limit = limit_;
+    if (limit && tint) *limit /= std::max(std::ranges::max(*tint), 1e-6f);
+    if (limit || (!tint && !stage.exact)) keep_within(std::span(light).subspan(tint ? 3 : 0, tint ? 1 : 3), limit);
+    for (int c = 0; c < 4; ++c) {
+      if (halo.plane_of[c] == c) halo.planes[c] = spread_out(stage, std::move(light[c]));
+    }
+
     Layer layer{{}, Layer::Substance::light, Layer::Rule::glow, true};
     if (const Box box = intersect(halo.any().extent(), stage.canvas()); !box.empty()) {
       // The light's depth is that of what it comes from.
@@ -117,29 +140,39 @@ class Glow final : public StyledEffect<GlowStyle> {
   }
 
  private:
-  std::vector<Emitter> find_emitters(const Stage& stage) const {
+  /// The colour, if all that emits has the same one: then rgb is alpha times that, and only alpha need be blurred.
+  std::optional<Rgb> single_color(const Stage& stage) const {
+    std::set<std::optional<Rgb>> colors;
+    const auto add = [&](const GlowStyle& one) {
+      colors.insert(one.color ? std::optional(stage.working(*one.color)) : std::nullopt);
+    };
+    for (const Selected& group : stage.selection.groups()) add(style_of(group));
+    if (silhouette_ || !stage.selection.given()) add(own_style());
+    return colors.size() == 1 && !stage.exact ? *colors.begin() : std::nullopt;
+  }
+
+  /// Scaled objects come one at a time, as each has planes as large as its bounds.
+  void for_each_batch(const Stage& stage, const std::function<void(std::vector<Emitter>)>& take) const {
     const std::vector<Selected> groups = stage.selection.groups();
-    std::vector<Emitter> emitters;
-    if (std::all_of(groups.begin(), groups.end(), [](const Selected& group) { return style_of(group).scale == 1; })) {
-      emitters = emitters_of(
+    if (std::ranges::all_of(groups, [](const Selected& group) { return style_of(group).scale == 1; })) {
+      std::vector<Emitter> emitters = emitters_of(
           groups, [](const Selected& group) { return style_of(group).color; }, !threshold_ && !stage.fade);
       for (Emitter& emitter : emitters) find_own_color(stage, emitter, threshold_.has_value());
+      take(std::move(emitters));
     } else {
       for (const Selected& object : stage.selection.objects(true)) {
         Emitter whole{object.coverage(), style_of(object).color};
         find_own_color(stage, whole, true);
-        add_scaled_emitters(stage, whole, style_of(object).scale, emitters);
+        take(scaled_emitters(stage, whole, style_of(object).scale));
       }
     }
     if (silhouette_) {
       Plane hidden = beyond(*stage.selection.mask(*silhouette_), *stage.selection.all());
       if (silhouette_depth_) hide_behind_scene(stage, hidden, stage.scene.depths.at(*silhouette_depth_)->z);
-      emitters.push_back({std::make_shared<Plane>(std::move(hidden)), own_style().color});
+      take({{shared(std::move(hidden)), own_style().color}});
     } else if (!stage.selection.given()) {
-      emitters.push_back({std::make_shared<Plane>(stage.canvas(), 1.0f), own_style().color});
+      take({{shared(Plane(stage.canvas(), 1.0f)), own_style().color}});
     }
-    if (threshold_) keep_bright(stage, emitters, static_cast<float>(*threshold_));
-    return emitters;
   }
 
   /// The picture's edge pixels are already thinned by coverage. The shader's formula multiplies by it again, so that a
@@ -156,26 +189,15 @@ class Glow final : public StyledEffect<GlowStyle> {
     emitter.own_edges.clear();
   }
 
-  Halo halo_of(const Stage& stage, const std::vector<Emitter>& emitters) const {
+  Halo empty_halo(const std::optional<Rgb>& tint) const {
     Halo halo;
     halo.gains.fill(static_cast<float>(strength_));
     if (threshold_) {  // This light has no body: it adds to the picture, and neither dims nor covers it.
       halo.plane_of[3] = 0;
       halo.gains[3] = 0;
     }
-    const std::optional<Rgb> tint = single_color(stage, emitters);
     if (tint) halo.plane_of.fill(3);
     for (int c = 0; c < 3 && tint; ++c) halo.gains[c] *= (*tint)[c];
-    kernels::Rgba light;
-    for (int c = 0; c < 4; ++c) {
-      if (halo.plane_of[c] == c) light[c] = emitted(stage, emitters, c, true);
-    }
-    std::optional<float> limit = limit_;
-    if (limit && tint) *limit /= std::max(std::ranges::max(*tint), 1e-6f);
-    if (limit || (!tint && !stage.exact)) keep_within(std::span(light).subspan(tint ? 3 : 0, tint ? 1 : 3), limit);
-    for (int c = 0; c < 4; ++c) {
-      if (halo.plane_of[c] == c) halo.planes[c] = spread_out(stage, std::move(light[c]));
-    }
     return halo;
   }
 

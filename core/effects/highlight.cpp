@@ -85,10 +85,10 @@ class Highlight final : public StyledEffect<ColorStyle> {
     const Reduction reduction(stage, downsample_);
     SoftRgba halo;
     for (int c = 0; c < 4; ++c)
-      halo[c] = reduction.soft(spread_out(stage, reduction, emitted(stage, emitters, c, false), c == 3));
+      halo[c] = reduction.soft(spread_out(stage, reduction, stage.stored(emitted(stage, emitters, c, false)), c == 3));
     if (stage.fade) {
       fade_emitters(stage.fade, emitters);
-      halo[4] = reduction.soft(spread_out(stage, reduction, emitted(stage, emitters, 3, false), true));
+      halo[4] = reduction.soft(spread_out(stage, reduction, stage.stored(emitted(stage, emitters, 3, false)), true));
     }
     const Box region = intersect(halo[3].extent(), stage.canvas());
     if (region.empty()) return {};

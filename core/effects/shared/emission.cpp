@@ -96,7 +96,7 @@ int farthest_column(const Scene& scene, const Plane& matte) {
 
 }  // namespace
 
-void add_scaled_emitters(const Stage& stage, const Emitter& object, double scale, std::vector<Emitter>& emitters) {
+std::vector<Emitter> scaled_emitters(const Stage& stage, const Emitter& object, double scale) {
   const Plane& matte = *object.coverage;
   // Where the scene wraps, the matte holds the object more than once, and each copy grows about its own centre.
   const int period = stage.scene.wraps && scale != 1 ? stage.scene.display.width() : 0;
@@ -107,9 +107,11 @@ void add_scaled_emitters(const Stage& stage, const Emitter& object, double scale
     return shared(Plane(intersect(turn, matte.box()), matte.view()));
   };
   const std::optional<Centre> centre = scale != 1 ? centroid(*copy(0)) : std::nullopt;
-  if (!centre) return emitters.push_back(object);
+  if (!centre) return {object};
+  std::vector<Emitter> emitters;
   for (const int shift : std::set{-period, 0, period})
     emitters.push_back(scaled_emitter(stage, object, copy(shift), scale, {centre->first + shift, centre->second}));
+  return emitters;
 }
 
 void keep_bright(const Stage& stage, std::vector<Emitter>& emitters, float threshold) {

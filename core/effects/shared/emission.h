@@ -5,8 +5,8 @@
 /// The ways in which a glow can emit from more, or less, than the selection.
 namespace limn {
 
-/// Adds the object, enlarged about its centroid. What enlarging adds emits only where nothing is in front of it.
-void add_scaled_emitters(const Stage& stage, const Emitter& object, double scale, std::vector<Emitter>& emitters);
+/// The object, enlarged about its centroid. What enlarging adds emits only where nothing is in front of it.
+std::vector<Emitter> scaled_emitters(const Stage& stage, const Emitter& object, double scale);
 
 /// Removes the parts of `coverage` where `depth` lies behind the scene's.
 void hide_behind_scene(const Stage& stage, Plane& coverage, const Plane& depth);

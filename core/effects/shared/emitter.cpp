@@ -42,12 +42,7 @@ Matte total_coverage(const std::vector<Matte>& mattes) {
   Box bounds;
   for (const Matte& matte : mattes) bounds = unite(bounds, matte->box());
   Plane total(bounds, 0.0f);
-  for (const Matte& matte : mattes) {
-    const Box& box = matte->box();
-    kernels::for_each_row(box, [&](int y) {
-      kernels::add_scaled(total.at(box.x0, y), matte->row(y), 1, total.at(box.x0, y), box.width());
-    });
-  }
+  for (const Matte& matte : mattes) add_to(total, *matte);
   return shared(std::move(total));
 }
 
@@ -88,6 +83,12 @@ Plane product(const Plane& plane, const Plane& factor) {
   return out;
 }
 
+void add_to(Plane& sum, const Plane& more) {
+  const Box& box = more.box();
+  kernels::for_each_row(
+      box, [&](int y) { kernels::add_scaled(sum.at(box.x0, y), more.row(y), 1, sum.at(box.x0, y), box.width()); });
+}
+
 void fade_emitters(const Matte& fade, std::vector<Emitter>& emitters) {
   for (Emitter& emitter : emitters)
     emitter.coverage = shared(product(*emitter.coverage, emitter.fade ? *emitter.fade : *fade));
@@ -126,16 +127,7 @@ Plane emitted(const Stage& stage, const std::vector<Emitter>& emitters, int chan
     for (const auto& [x, y, rgb] : emitter.own_edges)
       *painted.at(x, y) += (rgb[channel] - *stage.below.color[channel].at(x, y)) * *emitter.coverage->at(x, y);
   }
-  return stage.stored(std::move(painted));
-}
-
-std::optional<Rgb> single_color(const Stage& stage, const std::vector<Emitter>& emitters) {
-  const auto like_first = [&](const Emitter& other) {
-    return other.color && stage.working(*other.color) == stage.working(*emitters.front().color);
-  };
-  if (stage.exact || emitters.empty() || !std::all_of(emitters.begin(), emitters.end(), like_first))
-    return std::nullopt;
-  return stage.working(*emitters.front().color);
+  return painted;
 }
 
 }  // namespace limn

@@ -26,14 +26,13 @@ std::vector<Emitter> emitters_of(const std::vector<Selected>& selection,
 void fade_emitters(const Matte& fade, std::vector<Emitter>& emitters);
 /// The first plane times the second, which covers it.
 Plane product(const Plane& plane, const Plane& factor);
+/// The sum's box holds the other's.
+void add_to(Plane& sum, const Plane& more);
 /// What the silhouette covers beyond the matte.
 Plane beyond(const Plane& silhouette, const Plane& matte);
 
 /// One channel of the sum of (rgb, 1) m over the emitters, over their bounds. A colour's opacity multiplies alpha and,
 /// if `premultiplied`, rgb.
 Plane emitted(const Stage& stage, const std::vector<Emitter>& emitters, int channel, bool premultiplied);
-
-/// The colour, if every emitter has the same one: then rgb is alpha times that, and only alpha need be blurred.
-std::optional<Rgb> single_color(const Stage& stage, const std::vector<Emitter>& emitters);
 
 }  // namespace limn
