@@ -74,6 +74,7 @@ class Ink final : public StyledEffect<ink::Style> {
   void want(Needs& needs, const SelectionRequest& selection, bool) const override {
     want_sources(all_sources(), skip_missing_, selection, needs);
     if (steady_ > 0) needs.require(Pass::motion, "--steady");
+    needs.lines = true;
     needs.neighbours = steady_;
     if (pen_.taper) needs.require_scene_depth("--taper");
     const auto any_style = [&](const auto& has) {

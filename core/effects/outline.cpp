@@ -25,6 +25,7 @@ class Outline final : public StyledEffect<outline::Style> {
     occlusion_.want(needs, exact);
     needs.use(Pass::depth);
     needs.use(Pass::alpha);
+    needs.lines = true;
     if (inner_lines_) needs.require(Pass::depth, "--inner-lines");
     for (const SelectionEntry& entry : selection.entries) {
       if (!style_of(entry).world_width) continue;

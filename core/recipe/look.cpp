@@ -16,6 +16,7 @@ Look::Look(std::vector<StepRequest> requests, bool isolated) : requests_(std::mo
       warnings_.insert(warnings_.end(), step.doubts().begin(), step.doubts().end());
       takes_time_ |= step.needs().time;
       neighbours_ = std::max(neighbours_, step.needs().neighbours);
+      has_lines_ = has_lines_ || step.needs().lines;
       if (frame == *frames.begin()) steps.push_back(std::move(step));
     }
   }

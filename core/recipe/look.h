@@ -19,6 +19,7 @@ class Look {
   bool moves() const { return keyed_ || takes_time_; }
   /// How many frames on each side any step may ask for.
   int neighbours() const { return neighbours_; }
+  bool has_lines() const { return has_lines_; }
   /// At some frame: for what no key can change, such as names, selections and sources.
   const Steps& steps() const { return *steps_; }
   /// `space` says what the picture's working values are.
@@ -35,6 +36,7 @@ class Look {
   std::vector<std::string> warnings_;
   bool isolated_ = false, keyed_ = false, takes_time_ = false;
   int neighbours_ = 0;
+  bool has_lines_ = false;
 };
 
 /// For steps of which those that are marked are --shader-exact.

@@ -40,11 +40,13 @@ const FrameFiles& FrameTask::open() {
   return loader_->files();
 }
 
-void FrameTask::read() {
+Box FrameTask::read() {
+  Box canvas;
   with_loader([&](Loader& loader) {
-    for (const Needs& needs : needs_) loader.load(needs);
+    for (const Needs& needs : needs_) canvas = loader.load(needs).canvas;
     picture_ = std::move(loader.beauty());
   });
+  return canvas;
 }
 
 Scene FrameTask::scene(const Needs& needs) {

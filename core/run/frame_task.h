@@ -16,7 +16,8 @@ class FrameTask {
 
   /// Finds what the headers can tell.
   const FrameFiles& open();
-  void read();
+  /// Returns the canvas.
+  Box read();
   void draw(Footage& footage);
   std::string encode();
   /// Once it is drawn, in place of encode().

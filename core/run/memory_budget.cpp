@@ -27,16 +27,22 @@ std::int64_t parse_memory(std::string_view text) {
 /// Half by default, which leaves room for the renderer, or for a second limn, on the same machine.
 std::int64_t budget_or_default(std::int64_t bytes) { return bytes > 0 ? bytes : system::usable_memory() / 2; }
 
-MemoryBudget::MemoryBudget(std::int64_t bytes, std::int64_t in_use, int most_frames)
-    : bytes_(budget_or_default(bytes)), base_(in_use), most_frames_(most_frames) {}
+std::int64_t busy_frame_bytes(std::int64_t pixels, bool has_lines) { return pixels * (has_lines ? 320 : 80); }
 
-void MemoryBudget::measure(std::int64_t peak) {
+MemoryBudget::MemoryBudget(std::int64_t bytes, std::int64_t in_use, int most_frames, int neighbours)
+    : bytes_(budget_or_default(bytes)), base_(in_use), most_frames_(most_frames), neighbours_(neighbours) {}
+
+void MemoryBudget::measure(std::int64_t peak, std::int64_t busy_frame) {
   const bool first = highest_ == 0, overran = peak > std::max(bytes_, highest_);
   highest_ = std::max(highest_, peak);
-  if (!first && !overran) return;
-  constexpr double headroom = 1.1;  // Frames of one shot differ, and freed blocks do not all fit the next.
-  const double each = headroom * static_cast<double>(std::max<std::int64_t>(peak - base_, 1)) / frames_;
-  frames_ = static_cast<int>(std::clamp(static_cast<double>(bytes_ - base_) / each, 1.0, 1.0 * most_frames_));
+  constexpr double headroom = 1.1;  // Freed blocks do not all fit the next frame.
+  const auto fitting = [&](double each, int kept) {
+    const double frames = static_cast<double>(bytes_ - base_) / std::max(each, 1.0) - kept;
+    return static_cast<int>(std::clamp(frames, 1.0, 1.0 * most_frames_));
+  };
+  if (first || overran) frames_ = fitting(headroom * static_cast<double>(peak - base_) / frames_, 0);
+  // A frame that is only kept takes under half of one that is being drawn.
+  frames_ = std::min(frames_, fitting(static_cast<double>(busy_frame), neighbours_));
 }
 
 }  // namespace limn

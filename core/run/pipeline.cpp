@@ -60,6 +60,7 @@ struct Pipeline::Flight {
   FrameReport report;
   std::optional<ShotWindow> window;
   std::string bytes;
+  std::int64_t pixels = 0;
 
   /// Times the work, unless the frame is already settled. Any failure is this frame's alone.
   void attempt(double& seconds, auto work) {
@@ -156,8 +157,11 @@ std::shared_ptr<Pipeline::Flight> Pipeline::start(int frame, ShotWindow& window)
 void Pipeline::read(Flight& flight) const {
   FrameTask& task = flight.window->current();
   task.open();
-  if (!options_.dry_run) return task.read();
-  flight.report.status = Status::planned;
+  if (options_.dry_run) {
+    flight.report.status = Status::planned;
+  } else {
+    flight.pixels = task.read().area();
+  }
 }
 
 void Pipeline::fly(std::size_t& next, ShotWindow& window, int width, const std::function<bool(Flight&)>& land) const {
@@ -185,7 +189,8 @@ void Pipeline::fly(std::size_t& next, ShotWindow& window, int width, const std::
 }
 
 void Pipeline::run(const std::function<void(const FrameReport&)>& report) const {
-  MemoryBudget budget(options_.memory, system::peak_memory(), std::min(thread_count() + 1, most_frames_in_flight));
+  MemoryBudget budget(options_.memory, system::peak_memory(), std::min(thread_count() + 1, most_frames_in_flight),
+                      job_.look.neighbours());
   ShotWindow window(job_, plan_ ? &*plan_ : nullptr, shot_, warnings_);
   const auto replacing = job_.output.overwrite_input ? io::Replacing::input : io::Replacing::output;
   bool stopped = false;
@@ -199,7 +204,8 @@ void Pipeline::run(const std::function<void(const FrameReport&)>& report) const 
       const bool broke_the_stream = is_ready && flight.report.output == "-";
       stopped = flight.report.status == Status::failed && (options_.fail_fast || broke_the_stream);
       report(flight.report);
-      if (is_ready && budget.frames() == width) budget.measure(system::peak_memory());
+      if (is_ready && budget.frames() == width)
+        budget.measure(system::peak_memory(), busy_frame_bytes(flight.pixels, job_.look.has_lines()));
       return !stopped && budget.frames() == width;
     });
   }

@@ -64,6 +64,15 @@ TEST_CASE("the frames in flight follow what one is seen to take") {
   CHECK((tiny.frames() == 1 && ample.frames() == 8));
 }
 
+TEST_CASE("a plain first frame does not let in more busy frames than fit") {
+  MemoryBudget alone(1000, 100, 8), with_neighbours(1000, 100, 8, 2);
+  for (MemoryBudget* budget : {&alone, &with_neighbours}) budget->measure(110, 200);
+  CHECK(alone.frames() == 4);
+  CHECK(with_neighbours.frames() == 2);
+  alone.measure(120, 400);  // A larger frame.
+  CHECK(alone.frames() == 2);
+}
+
 TEST_CASE("a shot is whole under any --memory") {
   const Workspace work;
   save_shot(work, {1, 2, 3, 4, 5});
