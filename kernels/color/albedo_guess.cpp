@@ -9,13 +9,14 @@
 #include <cmath>
 #include <cstdint>
 
+#include "kernels/image/float4.h"
 #include "kernels/image/parallel.h"
 
 namespace limn::kernels {
 namespace {
 
 /// Three values times a weight, and that weight.
-using Weighted = float __attribute__((vector_size(16)));
+using Weighted = Float4;
 
 Weighted color_at(const Vectors& color, int x, int y) {
   const auto channel = [&](int c) { return std::clamp(*color[c].at(x, y), 0.0f, 1e4f); };
@@ -149,8 +150,8 @@ class Palette {
     Weighted low = place_of(samples.front()), high = low;
     for (const Weighted rgb : samples) {
       const Weighted place = place_of(rgb);
-      low = place < low ? place : low;
-      high = place > high ? place : high;
+      low = lesser(low, place);
+      high = greater(high, place);
     }
     return {low, high};
   }

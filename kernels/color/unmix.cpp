@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "kernels/image/float4.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
 #include "kernels/image/search.h"
@@ -17,31 +18,37 @@ constexpr float trace = 0.004f;
 /// No filter spreads an edge farther. Past it the matte is soft for some other reason, and says nothing of the colour.
 constexpr int widest_edge = 2;
 
-/// The mean colour of the closest pixels whose coverage is `wanted`.
-std::optional<Rgb> pure_color(const Rgba& color, const CoverageAt& matte, int x, int y, float wanted) {
-  for (int radius = 1; radius <= widest_edge; ++radius) {
-    const Box around = intersect(Box{x, y, x + 1, y + 1}.grown(radius), color[0].box());
-    Rgb sum{};
-    float count = 0;
-    for (int v = around.y0; v < around.y1; ++v) {
-      for (int u = around.x0; u < around.x1; ++u) {
-        if (std::abs(matte(u, v) - wanted) > trace) continue;
-        for (int c = 0; c < 3; ++c) sum[c] += *color[c].at(u, v);
-        ++count;
+/// The mean colour of the closest pixels that are all object, and of those that are none of it.
+struct PureColors {
+  std::optional<Rgb> object, behind;  ///< The search ends once it has the first.
+
+  PureColors(const Rgba& color, const CoverageAt& matte, int x, int y) {
+    for (int radius = 1; radius <= widest_edge && !object; ++radius) {
+      std::array<Float4, 3> sums{};  // Behind, mixed and object.
+      for (int v = y - radius; v <= y + radius; ++v) {
+        for (int u = x - radius; u <= x + radius; u += std::abs(v - y) == radius ? 1 : 2 * radius) {
+          if (!color[0].box().contains(u, v)) continue;
+          const float share = matte(u, v);
+          const int kind =
+              1 + static_cast<int>(std::abs(share - 1) <= trace) - static_cast<int>(std::abs(share) <= trace);
+          sums[kind] += Float4{*color[0].at(u, v), *color[1].at(u, v), *color[2].at(u, v), 1};
+        }
       }
+      const auto mean = [](Float4 sum) {
+        return sum[3] > 0 ? std::optional(Rgb{sum[0] / sum[3], sum[1] / sum[3], sum[2] / sum[3]}) : std::nullopt;
+      };
+      object = mean(sums[2]);
+      if (!behind) behind = mean(sums[0]);
     }
-    if (count > 0) return Rgb{sum[0] / count, sum[1] / count, sum[2] / count};
   }
-  return std::nullopt;
-}
+};
 
 }  // namespace
 
 std::optional<Rgb> own_color(const Rgba& color, const CoverageAt& matte, int x, int y) {
   const float share = matte(x, y);
   if (share <= trace || share >= 1 - trace) return std::nullopt;
-  const std::optional<Rgb> object = pure_color(color, matte, x, y, 1);
-  const std::optional<Rgb> behind = object ? std::nullopt : pure_color(color, matte, x, y, 0);
+  const auto [object, behind] = PureColors(color, matte, x, y);
   if (!object && !behind) return std::nullopt;
   Rgb own{};
   for (int c = 0; c < 3; ++c) {

@@ -17,8 +17,7 @@ void parallel_ranges(int begin, int end, int grain, const std::function<void(int
 }
 
 void for_each_band(const Box& box, const std::function<void(int, int)>& body) {
-  constexpr int pixels_worth_a_task = 32768;
-  if (!box.empty()) parallel_ranges(box.y0, box.y1, std::max(8, pixels_worth_a_task / box.width()), body);
+  if (!box.empty()) parallel_ranges(box.y0, box.y1, rows_worth_a_task(box), body);
 }
 
 }  // namespace limn::kernels

@@ -11,6 +11,15 @@ namespace limn::kernels {
 /// from run to run, so no result may depend on them.
 void parallel_ranges(int begin, int end, int grain, const std::function<void(int, int)>& body);
 
+/// Calls body(i) for each i below `count`, in the same way.
+void for_each_index(int count, int grain, auto&& body) {
+  parallel_ranges(0, count, grain, [&](int first, int last) {
+    for (int i = first; i < last; ++i) body(i);
+  });
+}
+
+inline int rows_worth_a_task(const Box& box) { return std::max(8, 32768 / box.width()); }
+
 /// Calls body(y0, y1) for bands of the box's rows: the place to make scratch rows once.
 void for_each_band(const Box& box, const std::function<void(int, int)>& body);
 
@@ -20,14 +29,28 @@ void for_each_row(const Box& box, auto&& body) {
   });
 }
 
-/// Calls body(y, found) for each row and joins what it adds to `found`, in row order.
+/// Calls body(i, found) for each i of [begin, end), `grain` to a task, and joins what it adds to `found`, in order.
+template <class Item>
+std::vector<Item> collect(int begin, int end, int grain, auto&& body) {
+  std::vector<std::vector<Item>> parts(std::max((end - begin + grain - 1) / grain, 0));
+  for_each_index(static_cast<int>(parts.size()), 1, [&](int part) {
+    std::vector<Item> found;
+    for (int i = begin + part * grain; i < std::min(begin + (part + 1) * grain, end); ++i) body(i, found);
+    parts[part] = std::move(found);
+  });
+  std::size_t total = 0;
+  for (const std::vector<Item>& part : parts) total += part.size();
+  std::vector<Item> all;
+  all.reserve(total);
+  for (std::vector<Item>& part : parts)
+    all.insert(all.end(), std::move_iterator(part.begin()), std::move_iterator(part.end()));
+  return all;
+}
+
+/// The same for the rows of a box.
 template <class Item>
 std::vector<Item> collect_rows(const Box& box, auto&& body) {
-  std::vector<std::vector<Item>> rows(box.empty() ? 0 : box.height());
-  for_each_row(box, [&](int y) { body(y, rows[y - box.y0]); });
-  std::vector<Item> all;
-  for (const auto& row : rows) all.insert(all.end(), row.begin(), row.end());
-  return all;
+  return box.empty() ? std::vector<Item>() : collect<Item>(box.y0, box.y1, rows_worth_a_task(box), body);
 }
 
 }  // namespace limn::kernels

@@ -22,7 +22,7 @@ struct View {
     assert(box.contains(x, y));
     return origin + (y - box.y0) * stride + (x - box.x0);
   }
-  float value(int x, int y) const {
+  [[gnu::always_inline]] float value(int x, int y) const {
     x = limits.clamp_x(x);
     y = limits.clamp_y(y);
     return box.contains(x, y) ? *at(x, y) : 0.0f;
@@ -57,6 +57,8 @@ class Plane {
   }
   float* at(int x, int y) { return row(y) + (x - box_.x0); }
   const float* at(int x, int y) const { return row(y) + (x - box_.x0); }
+  /// The closest pixel's value. The plane is not empty.
+  [[gnu::always_inline]] float clamped(int x, int y) const { return *at(box_.clamp_x(x), box_.clamp_y(y)); }
   View view(const Box& limits) const { return {origin_, stride_, box_, limits}; }
   View view() const { return view(box_); }
   Plane copy() const { return {box_, view()}; }

@@ -1,137 +1,182 @@
-// Local regression at several scales. Overlapping stretches of the line are each fitted with a parabola by least
+// Local regression at several scales. Overlapping spans of the line are each fitted with a parabola by least
 // squares. A fit counts only as far as it passes within the points' tolerances, so none holds across a corner. The
-// points move onto the blend of the fits that count; the stretches then double in length, until none fits.
+// points move onto the blend of the fits that count; the spans then double in length, until none fits.
 #include "kernels/lines/arc_fitting.h"
+
+#include "kernels/image/float4.h"
 
 namespace limn::kernels {
 namespace {
 
-/// Points on each side of the middle of the shortest and the longest stretch that is fitted. The longest spans the
+/// Points on each side of the middle of the shortest and the longest span that is fitted. The longest covers the
 /// stair steps of a line one degree off an axis.
 constexpr int shortest_reach = 3, longest_reach = 96;
 /// For points that are already placed within their pixels, and have only noise to lose.
 constexpr int longest_placed_reach = 12;
 
-/// A stretch of points, seen from its chord, and the parabola that fits them best.
-class Arc {
+/// Four spans of points, one in each lane, seen from their chords, and the parabolas that fit them best.
+class Arcs {
  public:
-  /// Returns from 0 to 1 how well it fits. `first` and `last` may be beyond the ends of a loop.
-  float fit(const Trace& trace, int first, int last) {
-    const Point chord = trace[last].at - trace[first].at, middle = trace[first].at + chord * 0.5;
-    const double span = length(chord);
-    if (span < 1) return 0;
-    normal_ = across(chord * (1 / span));
-    const Point along = chord * (2 / (span * span));
-    samples_.resize(last - first + 1);
-    for (int i = first; i <= last; ++i) {
-      const TracePoint& point = trace[i];
-      samples_[i - first] = {dot(point.at - middle, along), dot(point.at - middle, normal_),
-                             std::abs(normal_.x) * point.tolerance.x + std::abs(normal_.y) * point.tolerance.y};
+  /// Each span is `gaps` long, and has x, y and their tolerances for each point. Returns from 0 to 1 how well they fit.
+  Float4 fit(const std::array<const Float4*, 4>& spans, int gaps) {
+    const auto across_spans = [&](int k) {
+      const Float4 a = spans[0][k], b = spans[1][k], c = spans[2][k], d = spans[3][k];
+      const auto pair = [](Float4 u, Float4 v, bool high) {
+        return high ? __builtin_shufflevector(u, v, 2, 6, 3, 7) : __builtin_shufflevector(u, v, 0, 4, 1, 5);
+      };
+      const Float4 low_ac = pair(a, c, false), low_bd = pair(b, d, false), high_ac = pair(a, c, true),
+                   high_bd = pair(b, d, true);
+      return std::array{pair(low_ac, low_bd, false), pair(low_ac, low_bd, true), pair(high_ac, high_bd, false),
+                        pair(high_ac, high_bd, true)};
+    };
+    const std::array first = across_spans(0), last = across_spans(gaps);
+    const Float4 dx = last[0] - first[0], dy = last[1] - first[1], squared = dx * dx + dy * dy;
+    Float4 per_span = greater(squared, all_lanes(1));
+    for (int lane = 0; lane < 4; ++lane) per_span[lane] = 1 / std::sqrt(per_span[lane]);
+    normal_x_ = -dy * per_span, normal_y_ = dx * per_span;
+    count_ = gaps + 1;
+    for (int k = 0; k < count_; ++k) {
+      const auto [x, y, tolerance_x, tolerance_y] = across_spans(k);
+      const Float4 u = x - first[0], v = y - first[1];
+      samples_[k] = {(u * normal_y_ - v * normal_x_) * (2 * per_span) - 1, u * normal_x_ + v * normal_y_,
+                     magnitude(normal_x_) * tolerance_x + magnitude(normal_y_) * tolerance_y};
     }
-    return solve() ? goodness() : 0;
+    const Int4 is_solved = solve() & (squared >= 1);
+    const Float4 fits = goodness();
+    return is_solved ? fits : Float4{};
   }
 
-  /// From the stretch's kth point to the parabola.
-  Point correction(int k) const { return normal_ * miss(samples_[k]); }
+  /// From a span's kth point to its parabola, with a weight of 1 in the third lane.
+  Float4 correction(int lane, int k) const {
+    return Float4{normal_x_[lane], normal_y_[lane], 0, 0} * samples_[k].height[lane] + Float4{0, 0, 1, 0};
+  }
 
  private:
   struct Sample {
-    double t, height, tolerance;  ///< t runs from -1 to 1.
+    Float4 t;       ///< From -1 to 1.
+    Float4 height;  ///< Above the chord or, once it is solved, below the parabola.
+    Float4 tolerance;
   };
 
-  double miss(const Sample& sample) const { return a_ + (b_ + c_ * sample.t) * sample.t - sample.height; }
-
   /// Least squares, in which surer points count for more.
-  bool solve() {
-    constexpr double surest = 0.3;  // Keeps the few points that pin a stair step from deciding alone.
-    double s0 = 0, s1 = 0, s2 = 0, s3 = 0, s4 = 0, h0 = 0, h1 = 0, h2 = 0;
-    for (const auto& [t, height, tolerance] : samples_) {
-      const double w = 1 / (surest * surest + tolerance * tolerance), wt = w * t, wtt = wt * t;
+  Int4 solve() {
+    constexpr float surest = 0.3f;  // Keeps the few points that pin a stair step from deciding alone.
+    Float4 s0{}, s1{}, s2{}, s3{}, s4{}, h0{}, h1{}, h2{};
+    for (const auto& [t, height, tolerance] : std::span(samples_).first(count_)) {
+      const Float4 w = 1 / (surest * surest + tolerance * tolerance), wt = w * t, wtt = wt * t;
       s0 += w, s1 += wt, s2 += wtt, s3 += wtt * t, s4 += wtt * t * t;
       h0 += w * height, h1 += wt * height, h2 += wtt * height;
     }
-    const double tt = s2 - s1 * s1 / s0, tq = s3 - s1 * s2 / s0, qq = s4 - s2 * s2 / s0;
-    const double th = h1 - s1 * h0 / s0, qh = h2 - s2 * h0 / s0, determinant = tt * qq - tq * tq;
-    if (determinant < 1e-6 * s0 * s0) return false;
-    b_ = (th * qq - qh * tq) / determinant;
-    c_ = (qh * tt - th * tq) / determinant;
-    a_ = (h0 - b_ * s1 - c_ * s2) / s0;
-    return true;
+    const Float4 tt = s2 - s1 * s1 / s0, tq = s3 - s1 * s2 / s0, qq = s4 - s2 * s2 / s0;
+    const Float4 th = h1 - s1 * h0 / s0, qh = h2 - s2 * h0 / s0, determinant = tt * qq - tq * tq;
+    const Float4 least = 1e-6f * s0 * s0, inverse = 1 / greater(determinant, least);
+    const Float4 b = (th * qq - qh * tq) * inverse, c = (qh * tt - th * tq) * inverse, a = (h0 - b * s1 - c * s2) / s0;
+    for (auto& [t, height, tolerance] : std::span(samples_).first(count_)) height = a + (b + c * t) * t - height;
+    return determinant >= least;
   }
 
   /// Judged by the worst pair of neighbours: one point astray is noise, and two are a feature.
-  float goodness() const {
-    constexpr double slack = 0.08, slack_per_tolerance = 0.25;  // The fit has an error of its own.
-    double worst = 0, before = 0, tolerances = 0;
-    for (const Sample& sample : samples_) {
-      const double excess = std::max(std::abs(miss(sample)) - sample.tolerance, 0.0);
-      worst = std::max(worst, (before + excess) / 2);
+  Float4 goodness() const {
+    constexpr float slack = 0.08f, slack_per_tolerance = 0.25f;  // The fit has an error of its own.
+    Float4 worst{}, before{}, tolerances{};
+    for (const Sample& sample : std::span(samples_).first(count_)) {
+      const Float4 excess = greater(magnitude(sample.height) - sample.tolerance, Float4{});
+      worst = greater(worst, (before + excess) / 2);
       before = excess;
       tolerances += sample.tolerance;
     }
-    return 1 - Smoothstep{0, slack + slack_per_tolerance * tolerances / static_cast<double>(samples_.size())}(worst);
+    const Float4 t =
+        lesser(worst / (slack + slack_per_tolerance * tolerances / static_cast<float>(count_)), all_lanes(1));
+    return 1 - t * t * (3 - 2 * t);
   }
 
-  std::vector<Sample> samples_;
-  Point normal_{};
-  double a_ = 0, b_ = 0, c_ = 0;
+  std::array<Sample, 2 * longest_reach + 1> samples_;
+  int count_ = 0;
+  Float4 normal_x_{}, normal_y_{};
 };
 
-/// Moves `places` towards the arcs of one length that fit the trace, blended where they overlap. Says whether any did.
-bool blend_arcs(const Trace& trace, int reach, std::vector<Point>& places) {
-  constexpr double full_weight = 0.5;  // Less than one arc's, so that a straight edge holds up to its corner.
-  constexpr int arcs_over_a_point = 3;
-  const int count = trace.size(), span = std::min(2 * reach, count - 1);
-  const int gaps = trace.closed ? count : count - 1, steps = (arcs_over_a_point * gaps + 2 * reach - 1) / (2 * reach);
-  std::vector<Point> corrections(count, Point{0, 0});
-  std::vector<double> weights(count);
-  Arc arc;
-  bool any = false;
-  for (int step = 0; step < steps + (trace.closed ? 0 : 1); ++step) {
-    const auto middle = static_cast<int>(std::int64_t{step} * gaps / steps);
-    const int first = trace.closed ? middle - reach : std::clamp(middle - reach, 0, count - 1 - span);
-    const float goodness = arc.fit(trace, first, first + span);
-    any = any || goodness > 0;
-    for (int k = 0; goodness > 0 && k <= span; ++k) {
-      const double off_middle = (first + k - middle) / (reach + 1.0);
-      const double weight = goodness * std::max(1 - off_middle * off_middle, 0.0);
-      const int i = trace.index(first + k);
-      corrections[i] = corrections[i] + arc.correction(k) * weight;
-      weights[i] += weight;
+/// A trace's points from the first of them, so that floats hold them finely. A loop has `margin` more at each end.
+struct Polyline {
+  std::vector<Float4> points;
+  int count, margin;
+  bool closed;
+
+  Polyline(const Trace& trace, int reach)
+      : count(trace.size()), margin(trace.closed ? reach : 0), closed(trace.closed) {
+    points.reserve(count + 2 * margin);
+    for (int i = -margin; i < count + margin; ++i) {
+      const Point at = trace[i].at - trace[0].at;
+      points.push_back(
+          Float4{static_cast<float>(at.x), static_cast<float>(at.y), trace[i].tolerance.x, trace[i].tolerance.y});
     }
   }
-  for (int i = 0; i < count; ++i) {
-    const Point wanted = (trace.points[i].at - places[i]) * weights[i] + corrections[i];
-    places[i] = places[i] + wanted * (1 / std::max(weights[i], full_weight));
+};
+
+/// Sums, for each point, the corrections of the arcs of one length that pass it. Says whether any arc fits.
+bool sum_arcs(const Polyline& line, int reach, std::vector<Float4>& sums) {
+  constexpr int arcs_over_a_point = 3;
+  const int span = std::min(2 * reach, line.count - 1), gaps = line.closed ? line.count : line.count - 1;
+  const int steps = (arcs_over_a_point * gaps + 2 * reach - 1) / (2 * reach), arc_count = steps + (line.closed ? 0 : 1);
+  const float per_reach = 1 / static_cast<float>(reach + 1);
+  sums.assign(line.points.size(), Float4{});
+  Arcs arcs;
+  bool any = false;
+  for (int step = 0; step < arc_count; step += 4) {
+    std::array<int, 4> middles{}, firsts{};
+    std::array<const Float4*, 4> spans{};
+    for (int lane = 0; lane < 4; ++lane) {
+      middles[lane] = line.margin + static_cast<int>(std::int64_t{std::min(step + lane, arc_count - 1)} * gaps / steps);
+      firsts[lane] = line.closed ? middles[lane] - reach : std::clamp(middles[lane] - reach, 0, line.count - 1 - span);
+      spans[lane] = &line.points[firsts[lane]];
+    }
+    const Float4 goodness = arcs.fit(spans, span);
+    for (int lane = 0; lane < std::min(arc_count - step, 4); ++lane) {
+      if (!(goodness[lane] > 0)) continue;
+      any = true;
+      for (int k = 0; k <= std::min(span, middles[lane] + reach - firsts[lane]); ++k) {
+        const float off_middle = static_cast<float>(firsts[lane] + k - middles[lane]) * per_reach;
+        sums[firsts[lane] + k] +=
+            arcs.correction(lane, k) * (goodness[lane] * std::max(1 - off_middle * off_middle, 0.0f));
+      }
+    }
+  }
+  for (int i = 0; i < line.margin; ++i) {
+    sums[line.count + i] += sums[i];
+    sums[line.margin + i] += sums[line.margin + line.count + i];
   }
   return any;
 }
 
-/// For where no arc fits: half way to the middle of the two neighbours, as far as the tolerance allows.
-Point eased(const Trace& trace, int i) {
+/// For where no arc fits: the move half way to the middle of the two neighbours, as far as the tolerance allows.
+Float4 easing(const Trace& trace, int i) {
   const TracePoint& point = trace[i];
-  if (!trace.closed && (i == 0 || i == trace.size() - 1)) return point.at;
+  if (!trace.closed && (i == 0 || i == trace.size() - 1)) return Float4{};
   const Point move = (trace[i - 1].at + trace[i + 1].at) * 0.25 - point.at * 0.5;
-  return point.at + Point{std::clamp<double>(move.x, -point.tolerance.x, point.tolerance.x),
-                          std::clamp<double>(move.y, -point.tolerance.y, point.tolerance.y)};
+  return Float4{std::clamp(static_cast<float>(move.x), -point.tolerance.x, point.tolerance.x),
+                std::clamp(static_cast<float>(move.y), -point.tolerance.y, point.tolerance.y)};
 }
 
 }  // namespace
 
 void fit_arcs(Trace& trace) {
-  constexpr float loose = 0.3f;  // A tolerance of most of a pixel.
-  std::vector<Point> places(trace.size());
-  for (int i = 0; i < trace.size(); ++i) places[i] = eased(trace, i);
+  constexpr float loose = 0.3f;        // A tolerance of most of a pixel.
+  constexpr float full_weight = 0.5f;  // Less than one arc's, so that a straight edge holds up to its corner.
+  std::vector<Float4> moves(trace.size()), sums;
+  for (int i = 0; i < trace.size(); ++i) moves[i] = easing(trace, i);
   // An arc spans at most a third of a loop. On an open line, the last one spans it all.
   const int most = trace.closed ? trace.size() / 6 : trace.size() - 2;
   const bool is_stepped = std::ranges::count_if(trace.points, [](const TracePoint& point) {
                             return std::max(point.tolerance.x, point.tolerance.y) > loose;
                           }) > trace.size() / 4;
-  for (int reach = shortest_reach; reach <= std::min(most, is_stepped ? longest_reach : longest_placed_reach);
-       reach *= 2) {
-    if (!blend_arcs(trace, reach, places)) break;
+  const int longest = std::min(most, is_stepped ? longest_reach : longest_placed_reach);
+  const Polyline line(trace, std::max(longest, 0));
+  for (int reach = shortest_reach; reach <= longest && sum_arcs(line, reach, sums); reach *= 2) {
+    for (int i = 0; i < trace.size(); ++i) {
+      const Float4 sum = sums[line.margin + i];
+      moves[i] += (sum - moves[i] * sum[2]) / std::max(sum[2], full_weight);
+    }
   }
-  for (int i = 0; i < trace.size(); ++i) trace.points[i].at = places[i];
+  for (int i = 0; i < trace.size(); ++i) trace.points[i].at = trace.points[i].at + Point{moves[i][0], moves[i][1]};
 }
 
 }  // namespace limn::kernels

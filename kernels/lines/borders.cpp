@@ -59,7 +59,9 @@ void drop_those_along(Traces& traces, const Traces& others, const Box& box, auto
     }
   }
   for_each_trace(traces, [&](Trace& trace) {
-    const auto is_along = [&](const TracePoint& point) { return grid.nearest(point.at, near) != PointGrid::none; };
+    const auto is_along = [&](const TracePoint& point) {
+      return grid.nearest(point.at, near).number != PointGrid::none;
+    };
     if (may_go(trace) && std::ranges::all_of(trace.points, is_along)) trace.points.clear();
   });
   std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
@@ -71,7 +73,7 @@ Traces trace_shapes(const Stratum& stratum) {
   constexpr double same_junction = 0.01;  // Borders have no gaps, and are joined only at junctions.
   const Box& box = stratum.shapes->box();
   if (box.empty()) return {};
-  Traces borders = join_ends(follow_crossings(find_crossings(*stratum.shapes)), same_junction, box);
+  Traces borders = link_crossings(find_crossings(*stratum.shapes), box, same_junction);
   Traces wires = trace_wires(*stratum.shapes);
   for_each_trace(borders, [&](Trace& border) { read_border(border, stratum); });
   for_each_trace(wires, [&](Trace& wire) { read_wire(wire, stratum); });

@@ -34,10 +34,12 @@ Traces split(Trace trace, const std::vector<bool>& kept) {
   const int begin = trace.closed ? first_gap : 0, end = begin + trace.size();
   for (int i = begin; i < end; ++i) {
     if (!kept[trace.index(i)]) continue;
+    const int first = std::max(i - 1, begin);
+    while (i < end && kept[trace.index(i)]) ++i;
+    const int last = i < end || trace.closed ? i : i - 1;
     Trace& piece = pieces.emplace_back();
-    if (i > begin) piece.points.push_back(trace[i - 1]);
-    for (; i < end && kept[trace.index(i)]; ++i) piece.points.push_back(trace[i]);
-    if (i < end || trace.closed) piece.points.push_back(trace[i]);
+    piece.points.reserve(last - first + 1);
+    for (int k = first; k <= last; ++k) piece.points.push_back(trace[k]);
   }
   return pieces;
 }
@@ -63,48 +65,62 @@ Traces kept_pieces(Trace trace, std::vector<bool> is_new) {
 
 }  // namespace
 
-LineSet::Neighbour LineSet::neighbour_of(Point at, double radius) const {
-  const int closest = grid_.nearest(at, radius);
-  if (closest == PointGrid::none) return {};
-  const Place place = places_[closest];
-  const Trace& trace = lines_[place.line].trace;
-  Neighbour neighbour{place};
-  for (const int way : {-1, 1}) {
-    const Point foot = closest_on_segment(at, trace[place.point].at, trace[place.point + way].at);
-    if (length(foot - at) < neighbour.distance) neighbour = {place, foot, length(foot - at)};
-  }
-  return neighbour;
+LineSet::Neighbour LineSet::neighbour_of(const Trace& trace, int i, PointGrid::Nearest point) const {
+  constexpr Smoothstep ahead{0.8, 1.1};  // The cosine between the line and the way to its neighbour.
+  constexpr double parallel = 0.7;       // A cosine.
+  if (point.number == PointGrid::none) return {};
+  const auto [line, index] = places_[point.number];
+  const Trace& host = lines_[line].trace;
+  const auto way_to = [&, index = index](int side) {
+    return closest_on_segment(trace[i].at, host[index].at, host[index + side].at) - trace[i].at;
+  };
+  const Point before = way_to(-1), after = way_to(1), way = dot(after, after) < dot(before, before) ? after : before;
+  const Point direction = trace.direction(i);
+  return {point, static_cast<float>(length(way)), 1 - ahead(std::abs(dot(direction, unit(way)))),
+          std::abs(dot(direction, host.direction(index))) >= parallel};
 }
 
-/// Keeps those that are already known to be within `same`.
-void LineSet::find_neighbours(const Trace& trace, double same, double radius,
-                              std::vector<Neighbour>& neighbours) const {
-  neighbours.resize(trace.size());
-  for (int i = 0; i < trace.size() && !lines_.empty(); ++i) {
+std::vector<std::vector<LineSet::Neighbour>> LineSet::find_neighbours(Traces& traces, double same,
+                                                                      double radius) const {
+  std::vector<std::vector<Neighbour>> all(traces.size());
+  for_each_trace(traces, [&](Trace& trace) {
+    std::vector<Neighbour>& neighbours = all[&trace - traces.data()];
+    neighbours.resize(trace.size());
+    for (int i = 0; i < trace.size() && !lines_.empty(); ++i) {
+      if (trace[i].strength == 0) continue;
+      PointGrid::Nearest point = grid_.nearest(trace[i].at, same);  // Most find a line again, and this is quicker.
+      if (point.number == PointGrid::none) point = grid_.nearest(trace[i].at, radius + trace[i].softness);
+      neighbours[i] = neighbour_of(trace, i, point);
+    }
+  });
+  return all;
+}
+
+/// Among the points that have been added since number `first`, for the neighbours that are not within `same`.
+void LineSet::find_closer(const Trace& trace, double same, double radius, int first,
+                          std::span<Neighbour> neighbours) const {
+  for (int i = 0; i < trace.size(); ++i) {
     if (trace[i].strength == 0 || neighbours[i].distance <= same) continue;
-    neighbours[i] = neighbour_of(trace[i].at, same);  // Most points find a line again, and a small search is quicker.
-    if (!neighbours[i].place) neighbours[i] = neighbour_of(trace[i].at, radius + trace[i].softness);
+    const double within = std::min<double>(radius + trace[i].softness, std::sqrt(neighbours[i].point.squared));
+    const PointGrid::Nearest point = grid_.nearest(trace[i].at, within, first);
+    if (point.squared < neighbours[i].point.squared) neighbours[i] = neighbour_of(trace, i, point);
   }
 }
 
 /// 0 where the point runs close beside its neighbour, and 1 where that is clear of it, or lies ahead of it.
-float LineSet::clearance(const Trace& trace, int i, const Neighbour& neighbour, double scale) const {
-  constexpr Smoothstep ahead{0.8, 1.1};  // The cosine between the line and the way to its neighbour.
-  if (!neighbour.place) return 1;
-  const auto [line, index] = *neighbour.place;
-  const Trace& host = lines_[line].trace;
-  const float beside = 1 - ahead(std::abs(dot(trace.direction(i), unit(neighbour.foot - trace[i].at))));
-  return 1 - host[index].strength * beside * (1 - apart((neighbour.distance - host[index].softness) / scale));
+float LineSet::clearance(const Neighbour& neighbour, double scale) const {
+  if (neighbour.point.number == PointGrid::none) return 1;
+  const auto [line, index] = places_[neighbour.point.number];
+  const TracePoint& host = lines_[line].trace.points[index];
+  return 1 - host.strength * neighbour.beside * (1 - apart((neighbour.distance - host.softness) / scale));
 }
 
-void LineSet::lend(const Trace& trace, int i, Place place, LineKind kind) {
-  constexpr double parallel = 0.7;  // A cosine. Lines that only cross lend each other nothing.
+void LineSet::lend(float strength, Place place, LineKind kind) {
   Line& host = lines_[place.line];
-  if (std::abs(dot(trace.direction(i), host.trace.direction(place.point))) < parallel) return;
   for (const int step : {-1, 0, 1}) {
     TracePoint& point = host.trace.points[host.trace.index(place.point + step)];
-    if (kind != host.kind && trace[i].strength > firm_strength) point.also.add(kind);
-    if (!host.is_border) point.strength = std::max(point.strength, trace[i].strength);
+    if (kind != host.kind && strength > firm_strength) point.also.add(kind);
+    if (!host.is_border) point.strength = std::max(point.strength, strength);
   }
 }
 
@@ -112,10 +128,10 @@ std::vector<bool> LineSet::find_new_points(const Trace& trace, std::span<const N
                                            LineKind kind) {
   std::vector<bool> is_new(trace.size(), true);
   for (int i = 0; i < trace.size(); ++i) {
-    const auto& [place, foot, distance] = neighbours[i];
-    if (!place || distance > same + trace[i].softness) continue;
+    if (neighbours[i].distance > same + trace[i].softness) continue;
     is_new[i] = false;
-    lend(trace, i, *place, kind);
+    // Lines that only cross lend each other nothing.
+    if (neighbours[i].is_parallel) lend(trace[i].strength, places_[neighbours[i].point.number], kind);
   }
   despeckle(is_new);
   return is_new;
@@ -132,9 +148,7 @@ void LineSet::insert(Line line) {
 
 void LineSet::add_borders(Traces traces, LineKind kind) {
   constexpr double same = 0.7;  // Two passes place one border this well, even if one is not anti-aliased.
-  std::vector<std::vector<Neighbour>> neighbours(traces.size());
-  for_each_trace(traces,
-                 [&](Trace& trace) { find_neighbours(trace, same, same_line, neighbours[&trace - traces.data()]); });
+  const auto neighbours = find_neighbours(traces, same, same_line);
   for (std::size_t t = 0; t < traces.size(); ++t) {
     std::vector<bool> is_new = find_new_points(traces[t], neighbours[t], same, kind);
     for (Trace& piece : kept_pieces(std::move(traces[t]), std::move(is_new))) insert({kind, std::move(piece), true});
@@ -143,15 +157,14 @@ void LineSet::add_borders(Traces traces, LineKind kind) {
 
 void LineSet::add_measured(Traces traces, LineKind kind, double scale) {
   const double same = same_line * scale, radius = apart.to * scale;
-  std::vector<std::vector<Neighbour>> neighbours(traces.size());
-  for_each_trace(traces,
-                 [&](Trace& trace) { find_neighbours(trace, same, radius, neighbours[&trace - traces.data()]); });
+  auto neighbours = find_neighbours(traces, same, radius);
+  const int first = grid_.size();
   for (const int t : by_importance(traces)) {
     Trace& trace = traces[t];
-    find_neighbours(trace, same, radius, neighbours[t]);  // Again, for the more important of its own kind.
+    find_closer(trace, same, radius, first, neighbours[t]);  // The more important of its own kind.
     std::vector<bool> is_new = find_new_points(trace, neighbours[t], same, kind);
     std::vector<float> clear(trace.size());
-    for (int i = 0; i < trace.size(); ++i) clear[i] = clearance(trace, i, neighbours[t][i], scale);
+    for (int i = 0; i < trace.size(); ++i) clear[i] = clearance(neighbours[t][i], scale);
     clear = trace.averages(std::move(clear), static_cast<int>(3 * scale));
     for (int i = 0; i < trace.size(); ++i) trace.points[i].strength *= Smoothstep{0, 1}(clear[i]);
     for (Trace& piece : kept_pieces(std::move(trace), std::move(is_new)))

@@ -39,9 +39,10 @@ class LineSet {
   };
   /// The closest drawn line to a point.
   struct Neighbour {
-    std::optional<Place> place;
-    Point foot{};
-    double distance = INFINITY;
+    PointGrid::Nearest point;
+    float distance = INFINITY;  ///< To the line.
+    float beside = 0;           ///< 1 where that lies to the side, and 0 where it lies ahead.
+    bool is_parallel = false;
   };
 
   /// Where a loose end would meet something, and how strong that is.
@@ -50,10 +51,11 @@ class LineSet {
     float strength;
   };
 
-  Neighbour neighbour_of(Point at, double radius) const;
-  void find_neighbours(const Trace& trace, double same, double radius, std::vector<Neighbour>& neighbours) const;
-  float clearance(const Trace& trace, int i, const Neighbour& neighbour, double scale) const;
-  void lend(const Trace& trace, int i, Place place, LineKind kind);
+  Neighbour neighbour_of(const Trace& trace, int i, PointGrid::Nearest point) const;
+  std::vector<std::vector<Neighbour>> find_neighbours(Traces& traces, double same, double radius) const;
+  void find_closer(const Trace& trace, double same, double radius, int first, std::span<Neighbour> neighbours) const;
+  float clearance(const Neighbour& neighbour, double scale) const;
+  void lend(float strength, Place place, LineKind kind);
   std::vector<bool> find_new_points(const Trace& trace, std::span<const Neighbour> neighbours, double same,
                                     LineKind kind);
   void insert(Line line);

@@ -25,7 +25,7 @@ float depth_at_line(Point at, const Anchor& anchor, const Coverage& shapes, std:
   if (anchor.z >= background_depth || depth.is_speckled(anchor.x, anchor.y)) return anchor.z;
   const auto slope_from = [&](int dx, int dy) {
     const Pixel inner{anchor.x + dx, anchor.y + dy};
-    return shapes.of(id, inner) >= solid_coverage ? anchor.z - depth.z.view().value(inner.x, inner.y) : 0;
+    return shapes.of(id, inner) >= solid_coverage ? anchor.z - depth.z.clamped(inner.x, inner.y) : 0;
   };
   const Point way = at - centre_of({anchor.x, anchor.y});
   const double change =

@@ -59,12 +59,10 @@ namespace {
 /// Anti-aliasing, or a narrow face, shares a step among three rises, and their centroid is its place. Returns the other
 /// two as a share of the middle one.
 float place_by_depth(const Depth& depth, Crossing& crossing) {
-  const View z = depth.z.view();
+  std::array<float, 6> z{};
+  for (int k = 0; k < 6; ++k) z[k] = depth.z.clamped(crossing.pixel(k - 2).x, crossing.pixel(k - 2).y);
   std::array<float, 5> rises{};
-  for (int k = 0; k < 5; ++k) {
-    const Pixel from = crossing.pixel(k - 2), to = crossing.pixel(k - 1);
-    rises[k] = z.value(to.x, to.y) - z.value(from.x, from.y);
-  }
+  for (int k = 0; k < 5; ++k) rises[k] = z[k + 1] - z[k];
   const auto share = [&](float rise, float slope) {
     const float step = rises[2] - slope;
     return step != 0 && (rise > slope) == (rises[2] > 0) ? std::clamp((rise - slope) / step, 0.0f, 1.0f) : 0;
@@ -104,7 +102,7 @@ Traces trace_steps(const Relief& relief, float share) {
     }
   });
   // Where two surfaces touch for a stretch, the step between them vanishes, but the line should go on.
-  return join_ends(follow_crossings(crossings), longest_gap, box, true);
+  return link_crossings(crossings, box, longest_gap, true);
 }
 
 }  // namespace limn::kernels

@@ -4,16 +4,73 @@
 
 #include <numeric>
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/lines/tensor_voting.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/image/simd-inl.h"
+
+#ifndef LIMN_KERNELS_LINES_TENSOR_VOTING_SHARED
+#define LIMN_KERNELS_LINES_TENSOR_VOTING_SHARED
 namespace limn::kernels {
 namespace {
 
 /// Pixels. The end of a long line then has most of the support it needs.
-constexpr double voting_reach = 11;
+constexpr float voting_reach = 11;
+/// Votes are counted in whole numbers of this, so that their sum does not depend on the lanes.
+constexpr float least_vote = 0x1p-18f;
+
+/// Its place in the frame, its direction, and its weight.
+using Voter = std::array<float, 5>;
+/// The same of many, with a vector's room after the last.
+using VoterRows = std::array<const float*, 5>;
+
+}  // namespace
+}  // namespace limn::kernels
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace limn::kernels::HWY_NAMESPACE {
+
+/// What voters first..last-1 give to `self`.
+int count_votes(const Voter& self, const VoterRows& voters, int first, int last) {
+  constexpr float on_arc = 0.3f, off_arc = 2;  // Pixels.
+  const hn::ScalableTag<float> d;
+  const hn::RebindToSigned<decltype(d)> di;
+  const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
+  const auto smoothstep = [&](auto value) HWY_ATTR {
+    const auto t = saturate(d, value);
+    return t * t * (all(3) - (t + t));
+  };
+  auto sum = hn::Zero(di);
+  for (int i = first; i < last; i += static_cast<int>(hn::Lanes(d))) {
+    const auto other = [&](int field) HWY_ATTR { return hn::LoadU(d, voters[field] + i); };
+    const auto dx = other(0) - all(self[0]), dy = other(1) - all(self[1]);
+    const auto cosine = all(self[2]) * other(2) + all(self[3]) * other(3), sign = hn::CopySign(all(1), cosine);
+    // An arc's chord runs half way between the directions at its two ends.
+    const auto u = all(self[2]) + sign * other(2), v = all(self[3]) + sign * other(3);
+    const auto aside = hn::Abs(dx * v - dy * u) / hn::Sqrt(hn::Max(u * u + v * v, all(1e-12f)));
+    const auto nearness = hn::Max(all(1) - hn::Sqrt(dx * dx + dy * dy) * all(1 / voting_reach), hn::Zero(d));
+    const auto vote = other(4) * smoothstep(hn::Abs(cosine)) * nearness *
+                      (all(1) - smoothstep((aside - all(on_arc)) * all(1 / (off_arc - on_arc))));
+    sum += hn::ConvertTo(di, hn::IfThenElseZero(hn::FirstN(d, last - i), vote * all(1 / least_vote) + all(0.5f)));
+  }
+  return hn::GetLane(hn::SumOfLanes(di, sum));
+}
+
+}  // namespace limn::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace limn::kernels {
+namespace {
+
+HWY_EXPORT(count_votes);
 
 /// A line may go on beyond the frame, so at its edge what is seen counts double.
 double unseen_factor(Point at, const Box& frame) {
   const double inside = std::min({at.x - frame.x0, frame.x1 - 1 - at.x, at.y - frame.y0, frame.y1 - 1 - at.y});
-  return 2 - std::clamp(inside / voting_reach, 0.0, 1.0);
+  return 2 - std::clamp(inside / double{voting_reach}, 0.0, 1.0);
 }
 
 /// What each point gives to others. A ragged line makes less headway, and gives less.
@@ -35,40 +92,33 @@ class Voters {
       for (const TracePoint& point : trace.points) ++starts_[cell_of(point.at)];
     }
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    voters_.resize(starts_.back());
+    rows_ = Plane({0, 0, starts_.back() + Plane::slack, 5}, 0.0f);
     for (const Trace& trace : traces) {
       const std::vector<float> given = contributions(trace);
-      for (int i = 0; i < trace.size(); ++i) voters_[--starts_[cell_of(trace[i].at)]] = voter(trace, i, given[i]);
+      for (int i = 0; i < trace.size(); ++i) {
+        const int place = --starts_[cell_of(trace[i].at)];
+        const Voter one = voter(trace, i, given[i]);
+        for (int field = 0; field < 5; ++field) rows_.row(field)[place] = one[field];
+      }
     }
   }
 
   /// The pixels of line that lie on one arc with point i, counting less with distance. It stops once it has `enough`.
   float support(const Trace& trace, int i, double enough) const {
-    constexpr Smoothstep off_arc{0.3, 2};  // Pixels.
-    constexpr auto reach = static_cast<float>(voting_reach), widest = static_cast<float>(off_arc.to);
+    const Point reach{voting_reach, voting_reach};
     const Voter self = voter(trace, i, 0);
-    const int first = cell_of(trace[i].at - Point{reach, reach}), last = cell_of(trace[i].at + Point{reach, reach});
+    const VoterRows voters{rows_.row(0), rows_.row(1), rows_.row(2), rows_.row(3), rows_.row(4)};
+    const int first = cell_of(trace[i].at - reach), last = cell_of(trace[i].at + reach);
     const int across = last % columns_ - first % columns_ + 1;
+    const auto count = HWY_DYNAMIC_DISPATCH(count_votes);
     float sum = 0;
-    for (int row = first; row <= last && sum < enough; row += columns_) {
-      for (const Voter& other : std::span(voters_.data() + starts_[row], voters_.data() + starts_[row + across])) {
-        const float dx = other.x - self.x, dy = other.y - self.y, cosine = self.u * other.u + self.v * other.v;
-        // An arc's chord runs half way between the directions at its two ends.
-        const float sign = std::copysign(1.0f, cosine), u = self.u + sign * other.u, v = self.v + sign * other.v;
-        const float aside = dx * v - dy * u, chord = u * u + v * v, squared = dx * dx + dy * dy;
-        if (std::max(aside * aside - widest * widest * chord, squared - reach * reach) >= 0) continue;
-        sum += other.weight * Smoothstep{0, 1}(sign * cosine) * (1 - off_arc(std::abs(aside) / std::sqrt(chord))) *
-               (1 - std::sqrt(squared) / reach);
-      }
-    }
+    for (int row = first; row <= last && sum < enough; row += columns_)
+      sum += static_cast<float>(count(self, voters, starts_[row], starts_[row + across])) * least_vote;
     return sum;
   }
 
  private:
   static constexpr int cell = 4;
-  struct Voter {
-    float x, y, u, v, weight;  ///< Its place in the frame, and its direction.
-  };
 
   Voter voter(const Trace& trace, int i, float weight) const {
     const Point at = trace[i].at - centre_of({frame_.x0, frame_.y0}), way = trace.direction(i);
@@ -84,7 +134,7 @@ class Voters {
   Box frame_;
   int columns_;
   std::vector<int> starts_;
-  std::vector<Voter> voters_;
+  Plane rows_;
 };
 
 }  // namespace
@@ -109,3 +159,4 @@ void fade_unsupported(Traces& traces, double scale, const Box& frame) {
 }
 
 }  // namespace limn::kernels
+#endif

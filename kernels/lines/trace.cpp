@@ -10,19 +10,18 @@ double Trace::extent() const {
   return sum;
 }
 
-void Trace::reverse() {
-  std::reverse(points.begin(), points.end());
-  for (TracePoint& point : points) point.swap_sides();
-}
-
 std::vector<float> Trace::sums(const std::vector<float>& values, int reach) const {
   assert(values.size() == points.size());
   if (closed) reach = std::min(reach, (size() - 1) / 2);
-  const auto value = [&](int i) { return closed || (i >= 0 && i < size()) ? double{values[index(i)]} : 0.0; };
+  const int count = size();
+  const auto value = [&](int i) -> double {
+    if (i >= 0 && i < count) return values[i];
+    return closed ? values[i < 0 ? i + count : i - count] : 0;
+  };
   double sum = 0;
   for (int i = -reach; i < reach; ++i) sum += value(i);
   std::vector<float> result(points.size());
-  for (int i = 0; i < size(); ++i) {
+  for (int i = 0; i < count; ++i) {
     sum += value(i + reach);
     result[i] = static_cast<float>(sum);
     sum -= value(i - reach);
@@ -52,9 +51,7 @@ void Trace::average(float TracePoint::*member, int reach) {
 }
 
 void for_each_trace(Traces& traces, const std::function<void(Trace&)>& body) {
-  parallel_ranges(0, static_cast<int>(traces.size()), 4, [&](int first, int last) {
-    for (int i = first; i < last; ++i) body(traces[i]);
-  });
+  for_each_index(static_cast<int>(traces.size()), 4, [&](int i) { body(traces[i]); });
 }
 
 }  // namespace limn::kernels

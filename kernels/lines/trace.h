@@ -27,11 +27,11 @@ struct Trace {
 
   int size() const { return static_cast<int>(points.size()); }
   /// Wraps around a loop, and stops at an end.
-  int index(int i) const {
+  [[gnu::always_inline]] int index(int i) const {
     if (i >= 0 && i < size()) return i;
     return closed ? (i % size() + size()) % size() : std::clamp(i, 0, size() - 1);
   }
-  const TracePoint& operator[](int i) const { return points[index(i)]; }
+  [[gnu::always_inline]] const TracePoint& operator[](int i) const { return points[index(i)]; }
   /// Of the chord from `reach` points before point i to as many after it.
   Point direction(int i, int reach = 2) const {
     if (closed) reach = std::min(reach, std::max(1, size() / 4));
@@ -40,7 +40,6 @@ struct Trace {
   /// The length of line that point i stands for.
   double spacing(int i) const { return length((*this)[i + 1].at - (*this)[i - 1].at) / 2; }
   double extent() const;
-  void reverse();
 
   /// For each point, the sum of the values within `reach` points.
   std::vector<float> sums(const std::vector<float>& values, int reach) const;

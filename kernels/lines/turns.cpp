@@ -128,7 +128,7 @@ struct Vector {
   float distance_to(Vector other) const { return (*this + other * -1).size(); }
 };
 
-Vector vector_between(const Vectors& field, Point at) {
+[[gnu::flatten]] Vector vector_between(const Vectors& field, Point at) {
   return bilinear(at, [&](int x, int y) {
     const Pixel pixel = clamped({x, y}, field[0].box());
     return Vector{*field[0].at(pixel.x, pixel.y), *field[1].at(pixel.x, pixel.y), *field[2].at(pixel.x, pixel.y)};
@@ -166,14 +166,10 @@ Traces trace_ridges(const Vectors& field, float threshold, double span, auto evi
       const float standing = top ? prominence(turns, *top, way, peaks.row(0)[i]) : 0;
       const float evidence = top && standing > 0 ? evidence_at(*top, way * (span / 2)) : 0;
       if (!top || evidence < weakest_evidence) return;
-      TracePoint& point = found.emplace_back(RidgePoint{{}, across(way)}).point;
-      point.at = *top;
-      point.tolerance = {peak_noise, peak_noise};
-      point.strength = standing;
-      point.evidence = std::min(evidence, ample_evidence);
+      found.push_back({*top, across(way), peak_noise, standing, std::min(evidence, ample_evidence)});
     });
   });
-  return join_ends(follow_ridges(ridge, box), longest_gap, box);
+  return link_ridge(ridge, box, longest_gap);
 }
 
 /// Its box starts at 0, 0.
@@ -187,6 +183,7 @@ Plane reduced(const Plane& plane, int scale) {
 void enlarge(Trace& trace, int scale, const Box& frame) {
   const Point origin = centre_of({frame.x0, frame.y0}) + Point{0.5, 0.5} * (scale - 1);
   std::vector<TracePoint> points;
+  points.reserve(trace.points.size() * scale);
   for (int i = 0; i < trace.size(); ++i) {
     const TracePoint &from = trace[i], &to = trace[i + 1];
     for (int step = 0; step < (trace.closed || i + 1 < trace.size() ? scale : 1); ++step) {

@@ -46,13 +46,7 @@ std::optional<Point> way_of_wire(const Coverage& objects, std::uint32_t id, cons
 }
 
 RidgePoint wire_point(std::uint32_t id, Pixel pixel, Point at, Point direction, float half_thickness, float tolerance) {
-  RidgePoint ridge{{}, direction};
-  ridge.point.at = at;
-  ridge.point.front = ridge.point.behind = pixel;
-  ridge.point.front_id = id;
-  ridge.point.half_thickness = half_thickness;
-  ridge.point.tolerance = {tolerance, tolerance};
-  return ridge;
+  return {at, direction, tolerance, 1, 1, id, pixel, half_thickness};
 }
 
 void add_slices(const Coverage& objects, std::uint32_t id, Pixel pixel, std::vector<RidgePoint>& found) {
@@ -129,9 +123,9 @@ std::vector<RidgePoint> dotted_wires(const Coverage& objects) {
 Traces trace_wires(const Coverage& objects) {
   constexpr Smoothstep long_enough{2, 6};  // Pixels. The tip of any wedge is a wire for a pixel or two.
   const Box& box = objects.box();
-  Traces traces = objects.is_anti_aliased() ? follow_ridges(anti_aliased_wires(objects), box)
-                                            : follow_ridges(dotted_wires(objects), box, 1.5 * longest_dot_gap);
-  traces = join_ends(std::move(traces), longest_dot_gap, box);
+  Traces traces = objects.is_anti_aliased()
+                      ? link_ridge(anti_aliased_wires(objects), box, longest_dot_gap)
+                      : link_ridge(dotted_wires(objects), box, longest_dot_gap, 1.5 * longest_dot_gap);
   for_each_trace(traces, [&](Trace& trace) {
     const float strength = long_enough(trace.extent());
     trace.average(&TracePoint::half_thickness, 2);

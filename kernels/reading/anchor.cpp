@@ -3,42 +3,61 @@
 namespace limn::kernels {
 namespace {
 
+/// The place of the lower median. Of equal values the earlier ranks first. For a few, counting is quicker than sorting.
+std::ptrdiff_t median_among(std::span<const float> values) {
+  const std::ptrdiff_t count = std::ssize(values);
+  std::ptrdiff_t median = 0;
+  for (std::ptrdiff_t i = 0; i < count; ++i) {
+    std::ptrdiff_t rank = 0;
+    for (std::ptrdiff_t j = 0; j < count; ++j)
+      rank += static_cast<int>(values[j] < values[i]) |
+              (static_cast<int>(values[j] == values[i]) & static_cast<int>(j < i));
+    median = rank == (count - 1) / 2 ? i : median;
+  }
+  return median;
+}
+
 /// The best covered of the closest pixels stand for the object. If they are solid, their median depth does, so that a
 /// stray sample counts for nothing. Of an object too thin or too sheer for that, the nearest does, as some sample will
 /// have hit it.
 /// An anchor that is not one of many votes must be thorough, and look at more pixels.
-Anchor anchor_by(auto coverage, const Depth& depth, Pixel pixel, float visibility, bool is_thorough) {
-  constexpr int farthest = 2;
+[[gnu::flatten]] Anchor anchor_by(auto coverage, const Depth& depth, Pixel pixel, float visibility, bool is_thorough) {
+  constexpr int farthest = 2, most_pixels = (2 * farthest + 1) * (2 * farthest + 1);
   constexpr float well_covered = 0.8f;  // Of the best coverage.
-  const View z = depth.z.view();
-  const auto anchor_at = [&](int dx, int dy) {
-    const Pixel at = clamped({pixel.x + dx, pixel.y + dy}, z.box);
-    return Anchor{at.x, at.y, *z.at(at.x, at.y)};
+  const auto anchor_at = [&](Pixel at) {
+    at = clamped(at, depth.z.box());
+    return Anchor{at.x, at.y, *depth.z.at(at.x, at.y)};
   };
   const bool is_speckled = depth.is_speckled(pixel.x, pixel.y);
   const bool is_sheer = is_speckled && visibility < 0.5f;
-  if (!is_speckled && coverage(pixel) >= solid_coverage) return anchor_at(0, 0);
-  std::array<std::pair<float, Anchor>, (2 * farthest + 1) * (2 * farthest + 1)> found;
-  int count = 0;
+  if (!is_speckled && coverage(pixel) >= solid_coverage) return anchor_at(pixel);
+
+  std::array<float, most_pixels> amounts;
   float most = 0;
-  for (int radius = 1; radius <= farthest && (most < solid_coverage || is_sheer || (is_speckled && is_thorough));
-       ++radius) {
+  int radius = 0;
+  const auto place_of = [](int dx, int dy) { return (dy + farthest) * (2 * farthest + 1) + dx + farthest; };
+  while (radius < farthest && (most < solid_coverage || is_sheer || (is_speckled && is_thorough))) {
+    ++radius;
     for (int dy = -radius; dy <= radius; ++dy) {
-      for (int dx = -radius; dx <= radius; dx += radius == 1 || std::abs(dy) == radius ? 1 : 2 * radius) {
-        const float amount = coverage({pixel.x + dx, pixel.y + dy});
-        if (amount >= well_covered * most) found[count++] = {amount, anchor_at(dx, dy)};
-        most = std::max(most, amount);
-      }
+      for (int dx = -radius; dx <= radius; dx += radius == 1 || std::abs(dy) == radius ? 1 : 2 * radius)
+        most = std::max(most, amounts[place_of(dx, dy)] = coverage({pixel.x + dx, pixel.y + dy}));
     }
   }
   const bool is_solid = most >= solid_coverage;
   const float enough = is_solid ? solid_coverage : well_covered * most;
-  const auto end = std::remove_if(found.begin(), found.begin() + count, [&](auto& one) { return one.first < enough; });
-  const auto chosen = found.begin() + (is_solid && !is_sheer ? (end - found.begin() - 1) / 2 : 0);
-  std::partial_sort(found.begin(), chosen + 1, end, [](const auto& a, const auto& b) {
-    return std::tie(a.second.z, a.second.y, a.second.x) < std::tie(b.second.z, b.second.y, b.second.x);
-  });
-  return chosen->second;
+  std::array<Pixel, most_pixels> found;
+  int count = 0;
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dx = -radius; dx <= radius; ++dx) {
+      found[count] = {pixel.x + dx, pixel.y + dy};
+      count += amounts[place_of(dx, dy)] >= enough ? 1 : 0;
+    }
+  }
+  std::array<float, most_pixels> depths;
+  for (int i = 0; i < count; ++i) depths[i] = anchor_at(found[i]).z;
+  const std::span<const float> samples(depths.data(), count);
+  return anchor_at(
+      found[is_solid && !is_sheer ? median_among(samples) : std::ranges::min_element(samples) - samples.begin()]);
 }
 
 /// Pixels from the anchor: the first sample is clear of the object's filtered edge, and the three span enough to show a

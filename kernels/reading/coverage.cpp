@@ -30,27 +30,29 @@ Coverage::Coverage(const View& mask, const Box& box) : Coverage(box) {
 }
 
 void Coverage::set(int x0, int x1, int y, Shares objects) {
-  auto& [stretches, row] = rows_[y - box_.y0];
-  assert(x0 == (stretches.empty() ? box_.x0 : stretches.back().end) && x1 > x0);
-  const std::size_t start = row.size();
-  Share main{0, 0}, rest{0, 1};
-  const auto add = [&, &row = row](const Share& share) {
+  Row& row = rows_[y - box_.y0];
+  std::vector<Span>& spans = row.spans;
+  assert(x0 == (spans.empty() ? box_.x0 : spans.back().end) && x1 > x0);
+  Span span{x1, 0, {}, 0, static_cast<std::uint32_t>(row.shares.size())};
+  float most = 0, rest = 1;
+  const auto add = [&](const Share& share) {
     if (!(share.amount > negligible_coverage)) return;
-    row.push_back(share);
-    rest.amount -= share.amount;
-    if (share.amount > main.amount) main = share;
+    if (span.count < 2) span.first_two[span.count] = share;
+    if (span.count == 2) row.shares.insert(row.shares.end(), span.first_two.begin(), span.first_two.end());
+    if (span.count++ >= 2) row.shares.push_back(share);
+    rest -= share.amount;
+    if (share.amount > most) most = share.amount, span.label = share.id;
   };
   for (const Share& share : objects) add(share);
-  add(Share(rest));
-  const std::size_t count = row.size() - start;
-  if (count < 2) row.resize(start);
-  if (count < 2 && !stretches.empty() && stretches.back().share_count == 0 && stretches.back().label == main.id) {
-    stretches.back().end = x1;
+  add({0, rest});
+  row.is_mixed |= span.count > 1;
+  if (span.count < 2) span.first_two[0].amount = 1, span.count = 1;
+  if (span.count == 1 && !spans.empty() && spans.back().count == 1 && spans.back().label == span.label) {
+    spans.back().end = x1;
   } else {
-    stretches.push_back(
-        {x1, main.id, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(row.size() - start)});
+    spans.push_back(span);
   }
-  const std::size_t line = y - box_.y0, index = stretches.size() - 1;
+  const std::size_t line = y - box_.y0, index = spans.size() - 1;
   for (int x = x0 - box_.x0, end = 0; x < x1 - box_.x0; x = end) {
     const int block = x >> block_bits;
     std::uint32_t& first = first_in_block_[line * blocks_ + block];
@@ -79,26 +81,25 @@ void Coverage::set_row(int y, std::vector<Run>& runs) {
 }
 
 bool Coverage::is_anti_aliased() const {
-  return std::ranges::any_of(rows_, [](const Row& row) { return !row.shares.empty(); });
+  return std::ranges::any_of(rows_, [](const Row& row) { return row.is_mixed; });
 }
 
 void Coverage::for_each_run(int x0, int x1, int y, const std::function<void(int, int, Shares)>& visit) const {
-  for (const Stretch* stretch = &stretch_at({x0, y}); x0 < x1; x0 = (stretch++)->end) {
-    const Share whole{stretch->label, 1};
-    const Shares shares = stretch->share_count > 0 ? mixture_of(*stretch, y) : Shares(&whole, 1);
-    visit(x0, std::min(stretch->end, x1), shares.back().id == 0 ? shares.first(shares.size() - 1) : shares);
+  for (const Span* span = &span_at({x0, y}); x0 < x1; x0 = (span++)->end) {
+    const Shares shares = shares_of(*span, y);
+    visit(x0, std::min(span->end, x1), shares.back().id == 0 ? shares.first(shares.size() - 1) : shares);
   }
 }
 
 void Coverage::for_each_border(int y, bool down, const std::function<void(int)>& visit) const {
-  const std::vector<Stretch>& row = rows_[y - box_.y0].stretches;
+  const std::vector<Span>& row = rows_[y - box_.y0].spans;
   if (!down) {
     for (std::size_t i = 1; i < row.size(); ++i) {
       if (row[i - 1].label != row[i].label) visit(row[i - 1].end - 1);
     }
     return;
   }
-  const Stretch *upper = row.data(), *lower = rows_[box_.clamp_y(y + 1) - box_.y0].stretches.data();
+  const Span *upper = row.data(), *lower = rows_[box_.clamp_y(y + 1) - box_.y0].spans.data();
   for (int x = box_.x0; x < box_.x1;) {
     const int end = std::min(upper->end, lower->end);
     for (; x < end && upper->label != lower->label; ++x) visit(x);
@@ -112,10 +113,10 @@ void Coverage::copy_row(std::uint32_t id, int x0, int x1, int y, float* out) con
   std::fill(out, out + (x1 - x0), 0.0f);
   const Box held = intersect({x0, y, x1, y + 1}, box_);
   if (held.empty()) return;
-  const Stretch* stretch = &stretch_at({held.x0, y});
-  for (int x = held.x0; x < held.x1; x = (stretch++)->end) {
-    if (const float amount = share_of(id, *stretch, y); amount > 0)
-      std::fill(out + (x - x0), out + (std::min(stretch->end, held.x1) - x0), amount);
+  const Span* span = &span_at({held.x0, y});
+  for (int x = held.x0; x < held.x1; x = (span++)->end) {
+    if (const float amount = share_of(id, *span, y); amount > 0)
+      std::fill(out + (x - x0), out + (std::min(span->end, held.x1) - x0), amount);
   }
 }
 

@@ -46,15 +46,16 @@ class Coverage {
   bool is_anti_aliased() const;
 
   /// These three clamp the pixel to the box.
-  std::uint32_t label(Pixel pixel) const { return stretch_at(clamped(pixel, box_)).label; }
+  std::uint32_t label(Pixel pixel) const { return span_at(clamped(pixel, box_)).label; }
   /// Empty if the label is all that the pixel holds.
   Shares mixture(Pixel pixel) const {
     pixel = clamped(pixel, box_);
-    return mixture_of(stretch_at(pixel), pixel.y);
+    const Span& span = span_at(pixel);
+    return span.count > 1 ? shares_of(span, pixel.y) : Shares();
   }
-  float of(std::uint32_t id, Pixel pixel) const {
+  [[gnu::always_inline]] float of(std::uint32_t id, Pixel pixel) const {
     pixel = clamped(pixel, box_);
-    return share_of(id, stretch_at(pixel), pixel.y);
+    return share_of(id, span_at(pixel), pixel.y);
   }
 
   /// Calls visit(from, to, objects) for each run of equal pixels among x0..x1-1 of row y. ID 0 is left out.
@@ -69,39 +70,40 @@ class Coverage {
   Coverage relabelled(const Box& region, const std::function<std::uint32_t(std::uint32_t)>& label_of) const;
 
  private:
-  /// Equal pixels, up to `end`.
-  struct Stretch {
+  /// Equal pixels, up to `end`. Few hold over two objects, so the first two shares are at hand.
+  struct Span {
     int end;
     std::uint32_t label;
-    std::uint32_t first_share, share_count;  ///< Its mixture, among the row's shares.
+    std::array<Share, 2> first_two;
+    std::uint32_t count, place;  ///< Of its shares. If they are more than two, all are among the row's.
   };
   struct Row {
-    std::vector<Stretch> stretches;
+    std::vector<Span> spans;
     std::vector<Share> shares;
+    bool is_mixed = false;
   };
-  static constexpr int block_bits = 8;  // A block of pixels has no more stretches than a byte can count.
+  static constexpr int block_bits = 8;  // A block of pixels has no more spans than a byte can count.
 
-  const Stretch& stretch_at(Pixel pixel) const {
+  [[gnu::always_inline]] const Span& span_at(Pixel pixel) const {
     const std::size_t x = pixel.x - box_.x0, y = pixel.y - box_.y0;
     const auto in_block = std::to_integer<std::uint32_t>(offsets_[y * box_.width() + x]);
-    return rows_[y].stretches[first_in_block_[y * blocks_ + (x >> block_bits)] + in_block];
+    return rows_[y].spans[first_in_block_[y * blocks_ + (x >> block_bits)] + in_block];
   }
-  Shares mixture_of(const Stretch& stretch, int y) const {
-    return {rows_[y - box_.y0].shares.data() + stretch.first_share, stretch.share_count};
+  Shares shares_of(const Span& span, int y) const {
+    return {span.count > 2 ? &rows_[y - box_.y0].shares[span.place] : span.first_two.data(), span.count};
   }
-  float share_of(std::uint32_t id, const Stretch& stretch, int y) const {
-    if (stretch.share_count == 0) return stretch.label == id ? 1 : 0;
-    for (const Share& share : mixture_of(stretch, y)) {
-      if (share.id == id) return share.amount;
-    }
-    return 0;
+  [[gnu::always_inline]] float share_of(std::uint32_t id, const Span& span, int y) const {
+    const auto if_wanted = [id](const Share& share) { return share.amount * static_cast<float>(share.id == id); };
+    float amount = if_wanted(span.first_two[0]) + if_wanted(span.first_two[1]);
+    for (std::uint32_t i = 2; i < span.count; ++i) amount += if_wanted(rows_[y - box_.y0].shares[span.place + i]);
+    return amount;
   }
 
   Box box_;
   std::vector<Row> rows_;
   std::size_t blocks_;                         ///< In a row.
-  std::vector<std::uint32_t> first_in_block_;  ///< The stretch that each block of pixels starts in.
-  Block offsets_;                              ///< How many stretches after that each pixel's is.
+  std::vector<std::uint32_t> first_in_block_;  ///< The span that each block of pixels starts in.
+  Block offsets_;                              ///< How many spans after that each pixel's is.
 };
 
 /// Adds the amount to that object's share, or gives it one.

@@ -44,8 +44,8 @@ auto bilinear(Point at, auto values) {
   return row(0) * (1 - v) + row(1) * v;
 }
 /// Clamped at the borders.
-inline float value_between(const Plane& plane, Point at) {
-  return bilinear(at, [&](int x, int y) { return *plane.at(plane.box().clamp_x(x), plane.box().clamp_y(y)); });
+[[gnu::flatten]] inline float value_between(const Plane& plane, Point at) {
+  return bilinear(at, [&](int x, int y) { return plane.clamped(x, y); });
 }
 
 /// A threshold without a jump, which would pop from one frame to the next: 0 up to `from`, and 1 from `to` on.

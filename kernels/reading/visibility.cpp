@@ -29,7 +29,7 @@ struct Climb {
 /// How much nearer the surface comes from the climb's end to that pixel, as a share of its depth. Only what it gains at
 /// every pixel counts, so that a step or speckle does not.
 float approach(const Depth& depth, const Climb& climb, Pixel to) {
-  const auto z = [&](int steps) { return depth.z.view().value(climb.pixel(steps).x, climb.pixel(steps).y); };
+  const auto z = [&](int steps) { return depth.z.clamped(climb.pixel(steps).x, climb.pixel(steps).y); };
   constexpr int most_tried = 16;
   const Pixel end = climb.pixel(climb.length);
   const int distance = std::max(std::abs(to.x - end.x), std::abs(to.y - end.y));
@@ -62,7 +62,7 @@ bool is_among_strands(const View& coverage, const Depth* depth, int x, int y) {
   for (int i = 0; i < 9; ++i) {
     const int u = x + i % 3 - 1, v = y + i / 3 - 1;
     least = std::min(least, coverage.value(u, v)), most = std::max(most, coverage.value(u, v));
-    sees_sky = sees_sky || (depth != nullptr ? depth->z.view().value(u, v) >= background_depth : least < most / 4);
+    sees_sky = sees_sky || (depth != nullptr ? depth->z.clamped(u, v) >= background_depth : least < most / 4);
   }
   return sees_sky && most - least > most_uneven;
 }

@@ -29,8 +29,8 @@ struct Depth {
 
   /// The length of which a step at that depth is a share.
   float scale_at(float depth) const { return yardstick > 0 ? yardstick : depth; }
-  float uncertainty_at(int x, int y) const { return uncertainty.empty() ? 0 : uncertainty.view().value(x, y); }
-  bool is_speckled(int x, int y) const { return !speckled.empty() && speckled.view().value(x, y) > 0; }
+  float uncertainty_at(int x, int y) const { return uncertainty.empty() ? 0 : uncertainty.clamped(x, y); }
+  bool is_speckled(int x, int y) const { return !speckled.empty() && speckled.clamped(x, y) > 0; }
 
   /// The one test of a step in depth: the least difference that counts, at that depth and pixel.
   float least_step(float depth, int x, int y, float share = occluding_step) const {

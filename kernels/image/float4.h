@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+/// Four lanes, which every CPU has: for work that comes in fours, where Highway's rows do not fit.
+namespace limn::kernels {
+
+using Float4 = float __attribute__((vector_size(16)));
+/// Also what a comparison gives: -1 in the lanes where it holds.
+using Int4 = std::int32_t __attribute__((vector_size(16)));
+
+inline Float4 all_lanes(float value) { return Float4{value, value, value, value}; }
+inline Float4 lesser(Float4 a, Float4 b) { return a < b ? a : b; }
+inline Float4 greater(Float4 a, Float4 b) { return a > b ? a : b; }
+inline Float4 magnitude(Float4 a) { return greater(a, -a); }
+
+}  // namespace limn::kernels
