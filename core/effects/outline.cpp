@@ -43,9 +43,7 @@ class Outline final : public StyledEffect<outline::Style> {
                                 : has_rivals         ? Occluders::other_parts
                                                      : Occluders::none;
     std::vector<outline::Band> bands;
-    const auto add = [&](std::map<Id, outline::Band>&& more) {
-      for (auto& [part, band] : more) bands.push_back(std::move(band));
-    };
+    const auto add = [&](std::vector<outline::Band> more) { std::ranges::move(more, std::back_inserter(bands)); };
     if (inner_lines_) add(trace_inner_bands(stage, parts, merge_));
     for (const Stratum& stratum : parts.strata) add(trace_bands(stage, parts, stratum, occluders, merge_));
     Layer layer{.coats = {}, .is_faded = true};

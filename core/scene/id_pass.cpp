@@ -15,10 +15,12 @@ constexpr int cached_frames = 3;
 IdPass::IdPass(const Box& canvas, int ranks) : canvas_(canvas), ranks_(ranks), rows_(ranks_ * canvas.height()) {}
 
 void IdPass::count_objects() {
+  auto latest = objects_.end();
   for (int y = canvas_.y0; y < canvas_.y1; ++y) {
     for (const std::vector<Run>& rank : ranks_at(y)) {
       for (const Run& run : rank) {
-        Object& object = objects_[run.id];
+        if (latest == objects_.end() || latest->first != run.id) latest = objects_.try_emplace(run.id).first;
+        Object& object = latest->second;
         object.bounds = unite(object.bounds, {run.x0, y, run.x1, y + 1});
         object.pixels += double{run.coverage} * (run.x1 - run.x0);
       }

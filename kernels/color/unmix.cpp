@@ -16,19 +16,19 @@ using Rgb = std::array<float, 3>;
 /// Coverage within this of 0 or 1 is pure: a render's filter has long, faint tails.
 constexpr float trace = 0.004f;
 /// No filter spreads an edge farther. Past it the matte is soft for some other reason, and says nothing of the colour.
-constexpr int widest_edge = 2;
+constexpr int widest_edge = Patch::reach;
 
 /// The mean colour of the closest pixels that are all object, and of those that are none of it.
 struct PureColors {
   std::optional<Rgb> object, behind;  ///< The search ends once it has the first.
 
-  PureColors(const Rgba& color, const CoverageAt& matte, int x, int y) {
+  PureColors(const Rgba& color, const Patch& matte, int x, int y) {
     for (int radius = 1; radius <= widest_edge && !object; ++radius) {
       std::array<Float4, 3> sums{};  // Behind, mixed and object.
       for (int v = y - radius; v <= y + radius; ++v) {
         for (int u = x - radius; u <= x + radius; u += std::abs(v - y) == radius ? 1 : 2 * radius) {
           if (!color[0].box().contains(u, v)) continue;
-          const float share = matte(u, v);
+          const float share = matte.at(u - x, v - y);
           const int kind =
               1 + static_cast<int>(std::abs(share - 1) <= trace) - static_cast<int>(std::abs(share) <= trace);
           sums[kind] += Float4{*color[0].at(u, v), *color[1].at(u, v), *color[2].at(u, v), 1};
@@ -45,8 +45,8 @@ struct PureColors {
 
 }  // namespace
 
-std::optional<Rgb> own_color(const Rgba& color, const CoverageAt& matte, int x, int y) {
-  const float share = matte(x, y);
+std::optional<Rgb> own_color(const Rgba& color, const Patch& matte, int x, int y) {
+  const float share = matte.at(0, 0);
   if (share <= trace || share >= 1 - trace) return std::nullopt;
   const auto [object, behind] = PureColors(color, matte, x, y);
   if (!object && !behind) return std::nullopt;
@@ -62,12 +62,13 @@ std::optional<Rgb> own_color(const Rgba& color, const CoverageAt& matte, int x, 
 std::vector<OwnColor> unmix(const Rgba& color, const Plane& matte) {
   const Box& box = matte.box();
   assert(intersect(box, color[0].box()) == box);
-  const CoverageAt coverage = [view = matte.view(color[0].box())](int x, int y) { return view.value(x, y); };
+  const View view = matte.view(color[0].box());
   return collect_rows<OwnColor>(box, [&](int y, auto& found) {
     Plane partial = Plane::scratch(box.width());
     hold_out(matte.row(y), matte.row(y), partial.row(0), box.width());
     for_each_nonzero(partial.row(0), box.width(), [&](int i) {
-      if (const auto own = own_color(color, coverage, box.x0 + i, y)) found.push_back({box.x0 + i, y, *own});
+      if (const auto own = own_color(color, patch_of(view, box.x0 + i, y), box.x0 + i, y))
+        found.push_back({box.x0 + i, y, *own});
     });
   });
 }

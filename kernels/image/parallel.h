@@ -18,6 +18,9 @@ void for_each_index(int count, int grain, auto&& body) {
   });
 }
 
+/// Calls work(i) for each i below `count`, side by side, and then(i) for one at a time, in order.
+void pipeline(int count, const std::function<void(int)>& work, const std::function<void(int)>& then);
+
 inline int rows_worth_a_task(const Box& box) { return std::max(8, 32768 / box.width()); }
 
 /// Calls body(y0, y1) for bands of the box's rows: the place to make scratch rows once.

@@ -55,39 +55,41 @@ void extend_reach(End& end, const Pieces& pieces, int number, const PointGrid& e
   if (2 * end.reach >= shortest_run_up) end.outward = unit(end.at - point_within(pieces, number, 2 * end.reach).at);
 }
 
-/// The cost of joining two ends, and their numbers.
-using Offer = std::tuple<double, int, int>;
-
-std::vector<Offer> offers_among(const Pieces& pieces, double widest, bool bridges, const Box& box) {
+std::optional<double> cost_of_tie(const Pieces& pieces, std::span<const End> ends, int a, int b, double widest) {
   constexpr double in_line = 0.95;  // The cosine between each end and the way over a wide gap.
-  constexpr int shortest_loop = 6, grain = 1024;
+  constexpr int shortest_loop = 6;
+  if (pieces.chains.is_closed(b / 2) || (a / 2 == b / 2 && pieces.count(a / 2) < shortest_loop)) return std::nullopt;
+  if (const Point gap = ends[b].at - ends[a].at; length(gap) > widest) {
+    const double aim = std::min(dot(unit(gap), ends[a].outward), -dot(unit(gap), ends[b].outward));
+    if (length(gap) > ends[b].reach || aim < in_line) return std::nullopt;
+  }
+  return cost_of_joining(ends[a], ends[b]);
+}
+
+Ties tie_ends(const Pieces& pieces, double widest, bool bridges, const Box& box) {
+  constexpr int grain = 1024;
   const int count = 2 * pieces.chains.size();
   std::vector<End> ends(count);
   for_each_index(count, grain, [&](int end) { ends[end] = end_of(pieces, end); });
   PointGrid grid(box);
   for (const End& end : ends) grid.add(end.at);
   for_each_index(bridges ? count : 0, grain, [&](int end) { extend_reach(ends[end], pieces, end, grid); });
-  return collect<Offer>(0, count, grain, [&](int end, auto& offers) {
-    if (pieces.chains.is_closed(end / 2)) return;
-    grid.for_each_within(std::max<double>(widest, ends[end].reach), ends[end].at, [&](int other, float) {
-      if (other <= end || pieces.chains.is_closed(other / 2)) return;
-      if (other / 2 == end / 2 && pieces.count(end / 2) < shortest_loop) return;
-      if (const Point gap = ends[other].at - ends[end].at; length(gap) > widest) {
-        const double aim = std::min(dot(unit(gap), ends[end].outward), -dot(unit(gap), ends[other].outward));
-        if (length(gap) > ends[other].reach || aim < in_line) return;
-      }
-      if (const auto cost = cost_of_joining(ends[end], ends[other])) offers.emplace_back(*cost, end, other);
+  Ties ties(count, untied);
+  // The cheap ties go first in any case. Making them before the others are listed keeps that list short in a crowd.
+  for (const double dearest : {1.5, HUGE_VAL}) {
+    auto offers = collect<std::tuple<double, int, int>>(0, count, grain, [&](int end, auto& found) {
+      if (ties[end] != untied || pieces.chains.is_closed(end / 2)) return;
+      const double reach = std::min(std::max<double>(widest, ends[end].reach), dearest + 0.1);
+      grid.for_each_within(reach, ends[end].at, [&](int other, float) {
+        if (other <= end || ties[other] != untied) return;
+        const std::optional<double> cost = cost_of_tie(pieces, ends, end, other, widest);
+        if (cost && *cost <= dearest) found.emplace_back(*cost, end, other);
+      });
     });
-  });
-}
-
-Ties best_ties(std::vector<Offer> offers, int end_count) {
-  std::sort(offers.begin(), offers.end());
-  Ties ties(end_count, untied);
-  for (const auto& [cost, a, b] : offers) {
-    if (ties[a] != untied || ties[b] != untied) continue;
-    ties[a] = b;
-    ties[b] = a;
+    std::sort(offers.begin(), offers.end());
+    for (const auto& [cost, a, b] : offers) {
+      if (ties[a] == untied && ties[b] == untied) ties[a] = b, ties[b] = a;
+    }
   }
   return ties;
 }
@@ -144,7 +146,7 @@ Chains::Chains(const Ties& ties, int shortest) {
 
 Traces join_ends(const Pieces& pieces, double widest, const Box& box, bool bridges) {
   if (pieces.chains.size() == 0) return {};
-  const Chains lines(best_ties(offers_among(pieces, widest, bridges, box), 2 * pieces.chains.size()));
+  const Chains lines(tie_ends(pieces, widest, bridges, box));
   Traces traces(lines.size());
   for_each_index(lines.size(), 16, [&](int i) { traces[i] = joined(pieces, lines[i], lines.is_closed(i)); });
   return traces;

@@ -68,17 +68,17 @@ class Finder {
   }
 
   std::vector<LineSet::Line> lines() && {
-    parallel_ranges(0, static_cast<int>(detectors_.size()), 1, [&](int first, int last) {
-      for (int i = first; i < last; ++i) run(detectors_[i]);
-    });
     LineSet lines(frame_);
-    for (Detector& detector : detectors_) {
+    const auto merge = [&](int i) {
+      Detector& detector = detectors_[i];
       if (detector.finds_borders) {
         lines.add_borders(std::move(detector.found), detector.kind);
       } else {
         lines.add_measured(std::move(detector.found), detector.kind, detector.scale);
       }
-    }
+    };
+    pipeline(
+        static_cast<int>(detectors_.size()), [&](int i) { run(detectors_[i]); }, merge);
     std::vector<LineSet::Line> kept = std::move(lines).finish();
     Traces measured;  // Borders know their sides already.
     for (LineSet::Line& line : kept) measured.push_back(line.is_border ? Trace() : std::move(line.trace));

@@ -33,7 +33,7 @@ struct Trace {
   }
   [[gnu::always_inline]] const TracePoint& operator[](int i) const { return points[index(i)]; }
   /// Of the chord from `reach` points before point i to as many after it.
-  Point direction(int i, int reach = 2) const {
+  [[gnu::always_inline]] Point direction(int i, int reach = 2) const {
     if (closed) reach = std::min(reach, std::max(1, size() / 4));
     return unit((*this)[i + reach].at - (*this)[i - reach].at);
   }

@@ -17,7 +17,7 @@ struct Slice {
   float thickness;
 };
 
-std::optional<Slice> slice(const Coverage& objects, std::uint32_t id, const Crossing& axis) {
+[[gnu::flatten]] std::optional<Slice> slice(const Coverage& objects, std::uint32_t id, const Crossing& axis) {
   constexpr float faintest = 0.08f, thickest = 1.5f;
   const auto at = [&](int steps) { return objects.of(id, axis.pixel(steps)); };
   const float middle = at(0);

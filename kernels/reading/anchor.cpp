@@ -1,63 +1,70 @@
 #include "kernels/reading/anchor.h"
 
+#include "kernels/image/float4.h"
+
 namespace limn::kernels {
 namespace {
 
-/// The place of the lower median. Of equal values the earlier ranks first. For a few, counting is quicker than sorting.
-std::ptrdiff_t median_among(std::span<const float> values) {
-  const std::ptrdiff_t count = std::ssize(values);
-  std::ptrdiff_t median = 0;
-  for (std::ptrdiff_t i = 0; i < count; ++i) {
-    std::ptrdiff_t rank = 0;
-    for (std::ptrdiff_t j = 0; j < count; ++j)
-      rank += static_cast<int>(values[j] < values[i]) |
-              (static_cast<int>(values[j] == values[i]) & static_cast<int>(j < i));
-    median = rank == (count - 1) / 2 ? i : median;
+/// A few samples of depth, and their pixels.
+class Samples {
+ public:
+  /// It takes no branch, as which pixels count is hard to foresee.
+  void add_if(bool counts, Anchor sample) {
+    samples_[count_] = sample;
+    count_ += counts ? 1 : 0;
   }
-  return median;
+
+  Anchor nearest() const { return std::ranges::min(std::span(samples_).first(count_), {}, &Anchor::z); }
+
+  /// The lower one. Of equal depths the earlier ranks first. For so few, counting is quicker than sorting.
+  Anchor median() const {
+    int median = 0;
+    for (int first = 0; first < count_; first += 4) {
+      const auto depth = [&](int lane) { return samples_[std::min(first + lane, count_ - 1)].z; };
+      const Float4 depths{depth(0), depth(1), depth(2), depth(3)};
+      const Int4 places = Int4{0, 1, 2, 3} + first;
+      Int4 ranks{};
+      for (int i = 0; i < count_; ++i) ranks -= (samples_[i].z < depths) | ((samples_[i].z == depths) & (i < places));
+      const Int4 chosen = (ranks == (count_ - 1) / 2) & (places < count_) & places;
+      median += chosen[0] + chosen[1] + chosen[2] + chosen[3];
+    }
+    return samples_[std::min(median, count_ - 1)];
+  }
+
+ private:
+  std::array<Anchor, Patch::width * Patch::width> samples_;
+  int count_ = 0;
+};
+
+Anchor anchor_at(const Depth& depth, Pixel pixel) {
+  pixel = clamped(pixel, depth.z.box());
+  return {pixel.x, pixel.y, *depth.z.at(pixel.x, pixel.y)};
 }
 
 /// The best covered of the closest pixels stand for the object. If they are solid, their median depth does, so that a
 /// stray sample counts for nothing. Of an object too thin or too sheer for that, the nearest does, as some sample will
 /// have hit it.
-/// An anchor that is not one of many votes must be thorough, and look at more pixels.
-[[gnu::flatten]] Anchor anchor_by(auto coverage, const Depth& depth, Pixel pixel, float visibility, bool is_thorough) {
-  constexpr int farthest = 2, most_pixels = (2 * farthest + 1) * (2 * farthest + 1);
+[[gnu::flatten]] Anchor anchor_among(const Patch& coverage, const Depth& depth, Pixel pixel, bool is_sheer,
+                                     bool looks_far) {
   constexpr float well_covered = 0.8f;  // Of the best coverage.
-  const auto anchor_at = [&](Pixel at) {
-    at = clamped(at, depth.z.box());
-    return Anchor{at.x, at.y, *depth.z.at(at.x, at.y)};
-  };
-  const bool is_speckled = depth.is_speckled(pixel.x, pixel.y);
-  const bool is_sheer = is_speckled && visibility < 0.5f;
-  if (!is_speckled && coverage(pixel) >= solid_coverage) return anchor_at(pixel);
-
-  std::array<float, most_pixels> amounts;
-  float most = 0;
-  int radius = 0;
-  const auto place_of = [](int dx, int dy) { return (dy + farthest) * (2 * farthest + 1) + dx + farthest; };
-  while (radius < farthest && (most < solid_coverage || is_sheer || (is_speckled && is_thorough))) {
-    ++radius;
+  const auto for_each_within = [](int radius, auto visit) {
     for (int dy = -radius; dy <= radius; ++dy) {
-      for (int dx = -radius; dx <= radius; dx += radius == 1 || std::abs(dy) == radius ? 1 : 2 * radius)
-        most = std::max(most, amounts[place_of(dx, dy)] = coverage({pixel.x + dx, pixel.y + dy}));
+      for (int dx = -radius; dx <= radius; ++dx) visit(dx, dy);
     }
-  }
+  };
+  float most = 0;
+  const auto note = [&](int dx, int dy) { most = std::max(most, coverage.at(dx, dy)); };
+  for_each_within(1, note);
+  looks_far = looks_far || most < solid_coverage;
+  if (looks_far) for_each_within(Patch::reach, note);
   const bool is_solid = most >= solid_coverage;
   const float enough = is_solid ? solid_coverage : well_covered * most;
-  std::array<Pixel, most_pixels> found;
-  int count = 0;
-  for (int dy = -radius; dy <= radius; ++dy) {
-    for (int dx = -radius; dx <= radius; ++dx) {
-      found[count] = {pixel.x + dx, pixel.y + dy};
-      count += amounts[place_of(dx, dy)] >= enough ? 1 : 0;
-    }
-  }
-  std::array<float, most_pixels> depths;
-  for (int i = 0; i < count; ++i) depths[i] = anchor_at(found[i]).z;
-  const std::span<const float> samples(depths.data(), count);
-  return anchor_at(
-      found[is_solid && !is_sheer ? median_among(samples) : std::ranges::min_element(samples) - samples.begin()]);
+  Samples samples;
+  const auto take = [&](int dx, int dy) {
+    samples.add_if(coverage.at(dx, dy) >= enough, anchor_at(depth, {pixel.x + dx, pixel.y + dy}));
+  };
+  looks_far ? for_each_within(Patch::reach, take) : for_each_within(1, take);
+  return is_solid && !is_sheer ? samples.median() : samples.nearest();
 }
 
 /// Pixels from the anchor: the first sample is clear of the object's filtered edge, and the three span enough to show a
@@ -85,11 +92,16 @@ struct Heights {
 }  // namespace
 
 Anchor anchor_of(const Coverage& shapes, std::uint32_t id, const Depth& depth, Pixel pixel, float visibility) {
-  return anchor_by([&](Pixel at) { return shapes.of(id, at); }, depth, pixel, visibility, false);
+  const bool is_speckled = depth.is_speckled(pixel.x, pixel.y), is_sheer = is_speckled && visibility < 0.5f;
+  if (!is_speckled && shapes.of(id, pixel) >= solid_coverage) return anchor_at(depth, pixel);
+  return anchor_among(shapes.patch_of(id, pixel), depth, pixel, is_sheer, is_sheer);
 }
 
 Anchor anchor_of(const View& shape, const Depth& depth, Pixel pixel) {
-  return anchor_by([&](Pixel at) { return shape.value(at.x, at.y); }, depth, pixel, 1, true);
+  const bool is_speckled = depth.is_speckled(pixel.x, pixel.y);
+  if (!is_speckled && shape.value(pixel.x, pixel.y) >= solid_coverage) return anchor_at(depth, pixel);
+  // This anchor is not one of many votes, so in speckle it looks at more pixels.
+  return anchor_among(patch_of(shape, pixel.x, pixel.y), depth, pixel, false, is_speckled);
 }
 
 /// Takes three samples on the line from the object through (x, y), one of them that pixel. On one plane they are in

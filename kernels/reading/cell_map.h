@@ -39,7 +39,7 @@ class CellMap {
 
  private:
   Point in_cells(Point at) const {
-    return {(at.x - frame_.x0 + 0.5) / size_ - 0.5, (at.y - frame_.y0 + 0.5) / size_ - 0.5};
+    return Point{at.x - frame_.x0 + 0.5, at.y - frame_.y0 + 0.5} * (1.0 / size_) - Point{0.5, 0.5};
   }
 
   Box frame_;

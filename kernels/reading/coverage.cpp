@@ -84,6 +84,25 @@ bool Coverage::is_anti_aliased() const {
   return std::ranges::any_of(rows_, [](const Row& row) { return row.is_mixed; });
 }
 
+Patch Coverage::patch_of(std::uint32_t id, Pixel pixel) const {
+  std::array<int, Patch::width> columns{}, rows{};
+  for (int u = 0; u < Patch::width; ++u) columns[u] = box_.clamp_x(pixel.x + u - Patch::reach);
+  std::array<const Span*, Patch::width> spans{};
+  for (int v = 0; v < Patch::width; ++v) {
+    rows[v] = box_.clamp_y(pixel.y + v - Patch::reach);
+    spans[v] = &span_at({columns[0], rows[v]});
+  }
+  Patch patch;
+  for (int u = 0; u < Patch::width; ++u) {  // By columns, so that the rows wait for memory together.
+#pragma GCC unroll 5
+    for (int v = 0; v < Patch::width; ++v) {
+      spans[v] += static_cast<int>(columns[u] >= spans[v]->end);
+      patch.rows[v][u] = share_of(id, *spans[v], rows[v]);
+    }
+  }
+  return patch;
+}
+
 void Coverage::for_each_run(int x0, int x1, int y, const std::function<void(int, int, Shares)>& visit) const {
   for (const Span* span = &span_at({x0, y}); x0 < x1; x0 = (span++)->end) {
     const Shares shares = shares_of(*span, y);

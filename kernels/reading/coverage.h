@@ -1,10 +1,12 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
 
+#include "kernels/image/patch.h"
 #include "kernels/reading/geometry.h"
 
 namespace limn::kernels {
@@ -45,7 +47,7 @@ class Coverage {
   /// Whether any pixel holds several objects, as none of an index pass does.
   bool is_anti_aliased() const;
 
-  /// These three clamp the pixel to the box.
+  /// These four clamp pixels to the box.
   std::uint32_t label(Pixel pixel) const { return span_at(clamped(pixel, box_)).label; }
   /// Empty if the label is all that the pixel holds.
   Shares mixture(Pixel pixel) const {
@@ -57,6 +59,7 @@ class Coverage {
     pixel = clamped(pixel, box_);
     return share_of(id, span_at(pixel), pixel.y);
   }
+  Patch patch_of(std::uint32_t id, Pixel pixel) const;
 
   /// Calls visit(from, to, objects) for each run of equal pixels among x0..x1-1 of row y. ID 0 is left out.
   void for_each_run(int x0, int x1, int y, const std::function<void(int, int, Shares)>& visit) const;
@@ -93,7 +96,10 @@ class Coverage {
     return {span.count > 2 ? &rows_[y - box_.y0].shares[span.place] : span.first_two.data(), span.count};
   }
   [[gnu::always_inline]] float share_of(std::uint32_t id, const Span& span, int y) const {
-    const auto if_wanted = [id](const Share& share) { return share.amount * static_cast<float>(share.id == id); };
+    const auto if_wanted = [id](const Share& share) {  // With no branch, which could not be foreseen.
+      return std::bit_cast<float>(std::bit_cast<std::int32_t>(share.amount) &
+                                  -static_cast<std::int32_t>(share.id == id));
+    };
     float amount = if_wanted(span.first_two[0]) + if_wanted(span.first_two[1]);
     for (std::uint32_t i = 2; i < span.count; ++i) amount += if_wanted(rows_[y - box_.y0].shares[span.place + i]);
     return amount;

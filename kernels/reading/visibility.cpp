@@ -101,11 +101,15 @@ Plane outside_of(const Plane& coverage, const Plane& smooth, const Depth* depth)
   return outside;
 }
 
+/// 1 if all are nearly opaque.
 float least_inside(const Plane& values, const Plane& outside) {
   const Box& box = values.box();
   return std::ranges::min(collect_rows<float>(box, [&](int y, auto& found) {
     float least = 1;
-    for (int i = 0; i < box.width(); ++i) least = std::min(least, values.row(y)[i] + outside.row(y)[i]);
+    const float *value = values.row(y), *is_outside = outside.row(y);
+    for (int i = 0; i < box.width(); ++i) {
+      if (value[i] + is_outside[i] < nearly_opaque.to) least = std::min(least, value[i]);
+    }
     found.push_back(least);
   }));
 }
@@ -137,21 +141,23 @@ std::optional<SplitCoverage> split_coverage(const Plane& coverage, const Depth* 
   const Box& box = coverage.box();
   const Taps box_filter{{-1, 1.0f / 3}, {0, 1.0f / 3}, {1, 1.0f / 3}};
   Plane level = convolve(coverage.view(), box_filter, box_filter);
-  const Plane outside = outside_of(coverage, level, depth);
-  const Plane unsure = dilate(outside.view(), 1);  // A climb that noise ended early leaves a gap one pixel wide.
+  Plane outside = outside_of(coverage, level, depth);
+  Plane unsure = dilate(outside.view(), 1);  // A climb that noise ended early leaves a gap one pixel wide.
   const float least = least_inside(level, unsure);
   if (least >= nearly_opaque.to) return std::nullopt;
   fill_from_nearest({&level, 1}, unsure.view());
 
-  SplitCoverage split{Plane(box), dilate(coverage.view(), 1), least < all_but_hidden};
+  unsure = Plane();
+
+  SplitCoverage split{std::move(outside), dilate(coverage.view(), 1), least < all_but_hidden};
   for_each_row(box, [&](int y) {
-    const float *covered = coverage.row(y), *levels = level.row(y), *is_outside = outside.row(y);
+    const float *covered = coverage.row(y), *levels = level.row(y);
     float *shape = split.shape.row(y), *visibility = split.visibility.row(y);
     for (int i = 0; i < box.width(); ++i) {
       float seen = visibility[i] > 0 ? std::max(visibility[i], levels[i]) : 0;
       if (seen > nearly_opaque.from && seen < 1) seen += (1 - seen) * nearly_opaque(seen);
       visibility[i] = seen;
-      shape[i] = is_outside[i] == 0 ? 1 : seen > 0 ? covered[i] / seen : 0;
+      shape[i] = shape[i] == 0 ? 1 : seen > 0 ? covered[i] / seen : 0;  // It was 0 on the inside.
     }
   });
   return split;

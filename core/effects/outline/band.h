@@ -39,16 +39,21 @@ struct Band {
   std::shared_ptr<const kernels::Coverage> shapes;  ///< Null for inner lines.
   Id id = 0;                                        ///< Of the shape that it goes round.
   const Style* style = nullptr;
-  const Depth* depth = nullptr;  ///< Of what may hide it.
-  std::vector<ContourPoint> points{};
+  const Depth* depth = nullptr;        ///< Of what may hide it.
+  std::vector<ContourPoint> points{};  ///< In order of their pixels.
 };
 
-/// The bands of one stratum, by the ID of their part. With `merge`, its parts are one shape.
-std::map<Id, Band> trace_bands(const Stage& stage, const Parts& parts, const Stratum& stratum, Occluders occluders,
-                               bool merge);
+/// Points, each with the ID of its part.
+using PartPoints = std::vector<std::pair<Id, ContourPoint>>;
+/// Sorts the points into bands, which are otherwise like `pattern`. With `merge`, all go round its shape.
+std::vector<Band> bands_of(std::span<const PartPoints> found, const Parts& parts, const Band& pattern, bool merge);
+
+/// The bands of one stratum, in the order of their parts. With `merge`, its parts are one shape.
+std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stratum& stratum, Occluders occluders,
+                              bool merge);
 
 /// The bands along which a part passes in front of itself or, with `merge`, of any part.
-std::map<Id, Band> trace_inner_bands(const Stage& stage, const Parts& parts, bool merge);
+std::vector<Band> trace_inner_bands(const Stage& stage, const Parts& parts, bool merge);
 
 /// The band's point on one side of a line that runs `along`, with its full reach. `inside` is a pixel on that side.
 ContourPoint contour_point(const Stage& stage, const Style& style, const kernels::StrokePoint& point,

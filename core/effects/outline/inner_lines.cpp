@@ -6,8 +6,8 @@
 
 namespace limn::outline {
 
-std::map<Id, Band> trace_inner_bands(const Stage& stage, const Parts& parts, bool merge) {
-  std::map<Id, Band> bands;
+std::vector<Band> trace_inner_bands(const Stage& stage, const Parts& parts, bool merge) {
+  PartPoints found;
   for (const Stratum& stratum : parts.strata) {
     const kernels::Coverage& shapes = *stratum.shapes;
     const auto solid_part = [&](kernels::Pixel pixel) {
@@ -24,15 +24,14 @@ std::map<Id, Band> trace_inner_bands(const Stage& stage, const Parts& parts, boo
         if (part == 0 || (merge ? behind == 0 : behind != part)) continue;
         const kernels::Point along =
             stroke.points[std::min(i + 1, stroke.points.size() - 1)].at - stroke.points[i > 0 ? i - 1 : 0].at;
-        Band& band =
-            bands.try_emplace(part, Band{nullptr, part, &parts.styles[part - 1], evidence.depth}).first->second;
-        band.points.push_back(contour_point(stage, *band.style, point, along, point.front, point.behind,
-                                            {point.front.x, point.front.y, point.depth}));
-        band.points.back().reach *= point.strength * kernels::Smoothstep{0, kernels::clear_lead}(point.lead);
+        ContourPoint own = contour_point(stage, parts.styles[part - 1], point, along, point.front, point.behind,
+                                         {point.front.x, point.front.y, point.depth});
+        own.reach *= point.strength * kernels::Smoothstep{0, kernels::clear_lead}(point.lead);
+        found.emplace_back(part, own);
       }
     }
   }
-  return bands;
+  return bands_of({&found, 1}, parts, {.shapes = nullptr, .depth = stage.scene.depth.get()}, false);
 }
 
 }  // namespace limn::outline

@@ -154,9 +154,9 @@ class Strip {
     const int x = edge.pixel.x, y = edge.y;
     const float coverage = edge.pixel.coverage, alpha = *color[3].at(x, y);
     const float paint = std::max(*sum_[3].at(x, y) - edge.above, 0.0f), own_alpha = std::min(coverage, alpha);
-    const auto shape = [&](int u, int v) { return edge.band->shapes->of(edge.band->id, {u, v}); };
     const bool is_opaque = alpha >= 1 && edge.band->points[edge.pixel.point].softness == 0;
-    const auto own = is_opaque ? kernels::own_color(color, shape, x, y) : std::nullopt;
+    const auto own =
+        is_opaque ? kernels::own_color(color, edge.band->shapes->patch_of(edge.band->id, {x, y}), x, y) : std::nullopt;
     Mend mend{x, y, {}, std::clamp((alpha - own_alpha) / (1 - coverage), 0.0f, 1.0f)};
     for (int c = 0; c < 4 && alpha > 0; ++c) {
       const float mixed = *color[c].at(x, y),
@@ -186,12 +186,6 @@ float median_depth(const Band& band) {
 }  // namespace
 
 Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluders) {
-  kernels::parallel_ranges(0, static_cast<int>(bands.size()), 1, [&](int first, int last) {
-    for (int i = first; i < last; ++i) {
-      std::ranges::stable_sort(bands[i].points, {},
-                               [](const ContourPoint& at) { return std::pair(at.pixel_y, at.pixel_x); });
-    }
-  });
   std::multimap<float, std::pair<const Band*, ContourBand>> by_depth;  // At one depth, the later is on top.
   Box box;
   for (std::size_t i = bands.size(); i-- > 0;) {

@@ -3,6 +3,7 @@
 // opens.
 #include "core/effects/outline/band.h"
 #include "core/effects/shared/fade.h"
+#include "kernels/image/parallel.h"
 #include "kernels/lines/arc_fitting.h"
 #include "kernels/lines/borders.h"
 #include "kernels/lines/sides.h"
@@ -47,7 +48,7 @@ struct Tracer {
 
   /// Adds the point of the band that the shape on one side has there, if it has one.
   void add_side(const Trace& trace, int i, bool is_front, const std::shared_ptr<const kernels::Mitre>& mitre,
-                std::vector<std::pair<Id, ContourPoint>>& found) const {
+                PartPoints& found) const {
     TracePoint point = trace[i];
     if (!is_front && point.wire() != 0) return;
     if (!is_front) point.swap_sides();
@@ -103,8 +104,30 @@ ContourPoint contour_point(const Stage& stage, const Style& style, const kernels
           point.visibility * fade_of_surface(stage, kernels::centre_of({anchor.x, anchor.y}), anchor.z)};
 }
 
-std::map<Id, Band> trace_bands(const Stage& stage, const Parts& parts, const Stratum& stratum, Occluders occluders,
-                               bool merge) {
+std::vector<Band> bands_of(std::span<const PartPoints> found, const Parts& parts, const Band& pattern, bool merge) {
+  struct Entry {
+    int y, x;
+    const ContourPoint* point;
+  };
+  std::vector<std::vector<Entry>> by_part(parts.styles.size());
+  for (const PartPoints& some : found) {
+    for (const auto& [part, point] : some) by_part[part - 1].push_back({point.pixel_y, point.pixel_x, &point});
+  }
+  std::vector<Band> bands(by_part.size(), pattern);
+  kernels::for_each_index(static_cast<int>(bands.size()), 1, [&](int i) {
+    std::ranges::stable_sort(by_part[i], {},
+                             [](const Entry& entry) { return (std::int64_t{entry.y} << 32) + entry.x; });
+    bands[i].id = merge ? pattern.id : i + 1;
+    bands[i].style = &parts.styles[i];
+    bands[i].points.reserve(by_part[i].size());
+    for (const Entry& entry : by_part[i]) bands[i].points.push_back(*entry.point);
+  });
+  std::erase_if(bands, [](const Band& band) { return band.points.empty(); });
+  return bands;
+}
+
+std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stratum& stratum, Occluders occluders,
+                              bool merge) {
   Stratum traced = stratum;
   if (merge) traced.shapes = shared(stratum.shapes->relabelled(stratum.shapes->box(), [](Id) { return 1; }));
   kernels::Traces traces = trace_shapes(traced);
@@ -116,26 +139,19 @@ std::map<Id, Band> trace_bands(const Stage& stage, const Parts& parts, const Str
 
   const bool any_sharp = std::ranges::count(parts.styles, std::optional(Corners::sharp), &Style::corners) > 0;
   const Tracer tracer{stage, parts, *stratum.shapes, *traced.shapes, depth, occluders};
-  std::vector<std::vector<std::pair<Id, ContourPoint>>> found(traces.size());
+  std::vector<PartPoints> found(traces.size());
   for_each_trace(traces, [&](Trace& trace) {
-    auto& points = found[&trace - traces.data()];
+    PartPoints& points = found[&trace - traces.data()];
+    points.reserve(trace.size());
     const auto mitres = any_sharp ? mitres_of(trace, stage.aspect()) : decltype(mitres_of(trace, 1))();
     for (const bool is_front : {true, false}) {
       for (int i = 0; i < trace.size(); ++i) {
         if (trace[i].strength >= 0.5f) tracer.add_side(trace, i, is_front, any_sharp ? mitres[i] : nullptr, points);
       }
     }
+    trace = {};
   });
-  std::map<Id, Band> bands;
-  auto band = bands.end();
-  for (const auto& points : found) {
-    for (const auto& [part, point] : points) {
-      if (band == bands.end() || band->first != part)
-        band = bands.try_emplace(part, Band{traced.shapes, merge ? 1 : part, &parts.styles[part - 1], depth}).first;
-      band->second.points.push_back(point);
-    }
-  }
-  return bands;
+  return bands_of(found, parts, {traced.shapes, 1, nullptr, depth}, merge);
 }
 
 }  // namespace limn::outline

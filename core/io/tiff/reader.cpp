@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/io/codecs.h"
