@@ -21,6 +21,8 @@ constexpr int tile_size = 6, specks_kept = 3;
 constexpr float steps_per_speck = 4;
 /// A speck bends the depth by twice its size. A step beside a curved surface bends it by far more than it zigzags.
 constexpr float most_lopsided = 12;
+/// An ordered dither runs on along both diagonals, and is no wire: every pixel bends alike, to within this share.
+constexpr float dither_error = 0.01f;
 constexpr int speck_reach = 2;
 
 /// From the largest down.
@@ -43,9 +45,13 @@ void find_specks(const Depth& depth, const Box& inner, int y, auto found) {
     const float across = bend(z, 1), scale = depth.scale_at(std::min(z[0], z[1]));
     if (std::abs(across) <= 2 * faintest_speck * scale) continue;
     const float sign = std::copysign(1.0f, across);
-    const float size = std::min({sign * across / 2, -sign * bend(z - 1, 1), -sign * bend(z + 1, 1),
-                                 sign * bend(z, down) / 2, -sign * bend(z - down, down), -sign * bend(z + down, down),
-                                 sign * bend(z, down + 1), sign * bend(z, down - 1)});
+    const float of_neighbours = -std::max(
+        {sign * bend(z - 1, 1), sign * bend(z + 1, 1), sign * bend(z - down, down), sign * bend(z + down, down)});
+    const float falling = sign * bend(z, down + 1), rising = sign * bend(z, down - 1);
+    const bool is_dither = std::max({std::abs(falling), std::abs(rising), std::abs(sign * across - of_neighbours),
+                                     std::abs(across - bend(z, down))}) < dither_error * sign * across;
+    const float size = std::min(
+        {sign * across / 2, sign * bend(z, down) / 2, of_neighbours, is_dither ? INFINITY : std::min(falling, rising)});
     if (size <= faintest_speck * scale || size * most_lopsided <= sign * across ||
         size * most_lopsided <= sign * bend(z, down))
       continue;
