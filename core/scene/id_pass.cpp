@@ -15,16 +15,22 @@ constexpr int cached_frames = 3;
 IdPass::IdPass(const Box& canvas, int ranks) : canvas_(canvas), ranks_(ranks), rows_(ranks_ * canvas.height()) {}
 
 void IdPass::count_objects() {
-  auto latest = objects_.end();
-  for (int y = canvas_.y0; y < canvas_.y1; ++y) {
-    for (const std::vector<Run>& rank : ranks_at(y)) {
-      for (const Run& run : rank) {
-        if (latest == objects_.end() || latest->first != run.id) latest = objects_.try_emplace(run.id).first;
-        Object& object = latest->second;
-        object.bounds = unite(object.bounds, {run.x0, y, run.x1, y + 1});
-        object.pixels += double{run.coverage} * (run.x1 - run.x0);
+  const auto add = [](Object& sum, const Object& more) {
+    sum = {unite(sum.bounds, more.bounds), sum.pixels + more.pixels};
+  };
+  constexpr int band_height = 64;
+  std::vector<std::map<Id, Object>> bands((canvas_.height() + band_height - 1) / band_height);
+  kernels::for_each_index(static_cast<int>(bands.size()), 1, [&](int band) {
+    const int top = canvas_.y0 + band * band_height;
+    for (int y = top; y < std::min(top + band_height, canvas_.y1); ++y) {
+      for (const std::vector<Run>& rank : ranks_at(y)) {
+        for (const Run& run : rank)
+          add(bands[band][run.id], {{run.x0, y, run.x1, y + 1}, double{run.coverage} * (run.x1 - run.x0)});
       }
     }
+  });
+  for (const std::map<Id, Object>& band : bands) {
+    for (const auto& [id, object] : band) add(objects_[id], object);
   }
 }
 

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <optional>
 
-#include "kernels/image/float4.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
 #include "kernels/image/search.h"
@@ -15,40 +14,28 @@ using Rgb = std::array<float, 3>;
 
 /// Coverage within this of 0 or 1 is pure: a render's filter has long, faint tails.
 constexpr float trace = 0.004f;
-/// No filter spreads an edge farther. Past it the matte is soft for some other reason, and says nothing of the colour.
-constexpr int widest_edge = Patch::reach;
 
-/// The mean colour of the closest pixels that are all object, and of those that are none of it.
-struct PureColors {
-  std::optional<Rgb> object, behind;  ///< The search ends once it has the first.
-
-  PureColors(const Rgba& color, const Patch& matte, int x, int y) {
-    for (int radius = 1; radius <= widest_edge && !object; ++radius) {
-      std::array<Float4, 3> sums{};  // Behind, mixed and object.
-      for (int v = y - radius; v <= y + radius; ++v) {
-        for (int u = x - radius; u <= x + radius; u += std::abs(v - y) == radius ? 1 : 2 * radius) {
-          if (!color[0].box().contains(u, v)) continue;
-          const float share = matte.at(u - x, v - y);
-          const int kind =
-              1 + static_cast<int>(std::abs(share - 1) <= trace) - static_cast<int>(std::abs(share) <= trace);
-          sums[kind] += Float4{*color[0].at(u, v), *color[1].at(u, v), *color[2].at(u, v), 1};
-        }
-      }
-      const auto mean = [](Float4 sum) {
-        return sum[3] > 0 ? std::optional(Rgb{sum[0] / sum[3], sum[1] / sum[3], sum[2] / sum[3]}) : std::nullopt;
-      };
-      object = mean(sums[2]);
-      if (!behind) behind = mean(sums[0]);
-    }
-  }
-};
+/// The mean colour of the closest pixels whose coverage is `wanted`. No filter spreads an edge past the patch: there
+/// the matte is soft for some other reason, and says nothing of the colour.
+std::optional<Rgb> pure_color(const Rgba& color, const Patch& matte, int x, int y, float wanted) {
+  const Patch::Pixels pure = matte.between(wanted - trace, wanted + trace), close = pure & Patch::closest;
+  Rgb sum{};
+  float count = 0;
+  Patch::for_each(close != 0 ? close : pure, [&](int dx, int dy) {
+    if (!color[0].box().contains(x + dx, y + dy)) return;
+    for (int c = 0; c < 3; ++c) sum[c] += *color[c].at(x + dx, y + dy);
+    ++count;
+  });
+  return count > 0 ? std::optional(Rgb{sum[0] / count, sum[1] / count, sum[2] / count}) : std::nullopt;
+}
 
 }  // namespace
 
 std::optional<Rgb> own_color(const Rgba& color, const Patch& matte, int x, int y) {
-  const float share = matte.at(0, 0);
+  const float share = matte.middle();
   if (share <= trace || share >= 1 - trace) return std::nullopt;
-  const auto [object, behind] = PureColors(color, matte, x, y);
+  const std::optional<Rgb> object = pure_color(color, matte, x, y, 1);
+  const std::optional<Rgb> behind = object ? std::nullopt : pure_color(color, matte, x, y, 0);
   if (!object && !behind) return std::nullopt;
   Rgb own{};
   for (int c = 0; c < 3; ++c) {

@@ -1,22 +1,42 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
+
 #include "kernels/image/plane.h"
 
 namespace limn::kernels {
 
-/// The values within two pixels of one.
+/// The values within two pixels of one, row by row.
 struct Patch {
-  static constexpr int reach = 2, width = 2 * reach + 1;
-  std::array<std::array<float, width>, width> rows;
+  static constexpr int reach = 2, width = 2 * reach + 1, size = width * width;
+  /// Some of its pixels, a bit for each. In hair, these are much quicker than a branch for each pixel.
+  using Pixels = std::uint32_t;
+  static constexpr Pixels closest = 0b00000'01110'01110'01110'00000;
 
-  float at(int dx, int dy) const { return rows[dy + reach][dx + reach]; }
+  std::array<float, size> values;
+
+  float middle() const { return values[size / 2]; }
+
+  Pixels between(float low, float high) const {
+    Pixels found = 0;
+#pragma GCC unroll 25
+    for (int i = 0; i < size; ++i)
+      found |= (static_cast<Pixels>(values[i] >= low) & static_cast<Pixels>(values[i] <= high)) << i;
+    return found;
+  }
+
+  /// Calls visit(dx, dy), row by row.
+  static void for_each(Pixels pixels, auto visit) {
+    for (; pixels != 0; pixels &= pixels - 1)
+      visit(std::countr_zero(pixels) % width - reach, std::countr_zero(pixels) / width - reach);
+  }
 };
 
 inline Patch patch_of(const View& view, int x, int y) {
   Patch patch{};
-  for (int v = 0; v < Patch::width; ++v) {
-    for (int u = 0; u < Patch::width; ++u) patch.rows[v][u] = view.value(x + u - Patch::reach, y + v - Patch::reach);
-  }
+  for (int i = 0; i < Patch::size; ++i)
+    patch.values[i] = view.value(x + i % Patch::width - Patch::reach, y + i / Patch::width - Patch::reach);
   return patch;
 }
 

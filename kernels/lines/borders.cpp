@@ -2,6 +2,7 @@
 // only now and then, so its centre line is traced too, and takes the place of the beads that its borders make.
 #include "kernels/lines/borders.h"
 
+#include "kernels/image/parallel.h"
 #include "kernels/lines/linking.h"
 #include "kernels/lines/point_grid.h"
 #include "kernels/lines/wires.h"
@@ -73,8 +74,11 @@ Traces trace_shapes(const Stratum& stratum) {
   constexpr double same_junction = 0.01;  // Borders have no gaps, and are joined only at junctions.
   const Box& box = stratum.shapes->box();
   if (box.empty()) return {};
-  Traces borders = link_crossings(find_crossings(*stratum.shapes), box, same_junction);
-  Traces wires = trace_wires(*stratum.shapes);
+  Traces borders, wires;
+  for_each_index(2, 1, [&](int side_by_side) {
+    if (side_by_side == 0) borders = link_crossings(find_crossings(*stratum.shapes), box, same_junction);
+    if (side_by_side == 1) wires = trace_wires(*stratum.shapes);
+  });
   for_each_trace(borders, [&](Trace& border) { read_border(border, stratum); });
   for_each_trace(wires, [&](Trace& wire) { read_wire(wire, stratum); });
   drop_those_along(borders, wires, box, [](const Trace& border) { return border.closed; });

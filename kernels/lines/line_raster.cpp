@@ -168,6 +168,41 @@ std::optional<LineRaster::Color> only_color(const std::vector<PenLine>& lines) {
   return color;
 }
 
+/// A line's way through one band.
+struct Passage {
+  int band;
+  LineRaster::Pieces pieces;
+  Box box{};
+  bool is_wide = false;
+};
+
+void add_passages(const std::vector<PenPoint>& points, int line, const Box& limits, float aspect,
+                  std::vector<Passage>& found) {
+  std::vector<Passage> open, still_open;  // Those of the last piece, and of this one.
+  for (int i = 0; i + 1 < std::ssize(points); ++i) {
+    const Piece piece{points[i], points[i + 1], aspect};
+    const Box box = std::max(piece.from.radius, piece.to.radius) > 0 ? piece.bounds(limits) : Box();
+    const int first = (box.y0 - limits.y0) / tile_size,
+              last = box.empty() ? first - 1 : (box.y1 - 1 - limits.y0) / tile_size;
+    still_open.clear();
+    for (int band = first; band <= last; ++band) still_open.push_back({band, {line, i, i}});
+    for (const Passage& passage : open) {
+      if (passage.band < first || passage.band > last) {
+        found.push_back(passage);
+      } else {
+        still_open[passage.band - first] = passage;
+      }
+    }
+    for (Passage& passage : still_open) {
+      ++passage.pieces.end;
+      passage.box = unite(passage.box, box);
+      passage.is_wide |= piece.core > tile_radius(aspect);
+    }
+    open.swap(still_open);
+  }
+  found.insert(found.end(), open.begin(), open.end());
+}
+
 void hand_over(TileRow& band, const LineRaster::RowTaker& take) {
   for (int y = band.box.y0; y < band.box.y1; ++y) {
     std::array<const float*, 3> color{};
@@ -188,31 +223,15 @@ LineRaster::LineRaster(std::vector<PenLine> lines, const Box& limits, double asp
       bands_((limits.height() + tile_size - 1) / tile_size) {
   assert(aspect > 0 && std::ranges::all_of(lines_, [](const PenLine& line) { return line.points.size() >= 2; }));
   flat_color_ = only_color(lines_);
-  parallel_ranges(0, static_cast<int>(lines_.size()), 64, [&](int first, int last) {
-    for (int i = first; i < last; ++i) {
-      if (widest_reach(lines_[i]) > reach_worth_simplifying)
-        lines_[i].points = simplified(lines_[i].points, unseen_move, longest_piece);
-    }
+  const auto passages = collect<Passage>(0, static_cast<int>(lines_.size()), 64, [&](int i, auto& found) {
+    if (widest_reach(lines_[i]) > reach_worth_simplifying)
+      lines_[i].points = simplified(lines_[i].points, unseen_move, longest_piece);
+    add_passages(lines_[i].points, i, limits, static_cast<float>(aspect), found);
   });
-  for (int i = 0; i < std::ssize(lines_); ++i) sort_into_bands(i);
-}
-
-void LineRaster::sort_into_bands(int line) {
-  const std::vector<PenPoint>& points = lines_[line].points;
-  const auto aspect = static_cast<float>(aspect_);
-  const float wide = tile_radius(aspect);
-  for (int i = 0; i + 1 < std::ssize(points); ++i) {
-    const Piece piece{points[i], points[i + 1], aspect};
-    const Box box = piece.bounds(limits_);
-    if (box.empty() || std::max(piece.from.radius, piece.to.radius) <= 0) continue;
-    box_ = unite(box_, box);
-    has_wide_lines_ |= piece.core > wide;
-    for (int band = (box.y0 - limits_.y0) / tile_size; limits_.y0 + band * tile_size < box.y1; ++band) {
-      std::vector<Stretch>& stretches = bands_[band];
-      if (stretches.empty() || stretches.back().line != line || stretches.back().end != i)
-        stretches.push_back({line, i, i});
-      ++stretches.back().end;
-    }
+  for (const Passage& passage : passages) {
+    bands_[passage.band].push_back(passage.pieces);
+    box_ = unite(box_, passage.box);
+    has_wide_lines_ |= passage.is_wide;
   }
 }
 
@@ -220,8 +239,8 @@ void LineRaster::draw(int y0, int y1, const RowTaker& take) const {
   assert(box_.y0 <= y0 && y1 <= box_.y1);
   const int channels = flat_color_ ? 1 : 4, columns = (box_.width() + tile_size - 1) / tile_size * tile_size;
   TileRow band{{}, 0, !flat_color_, Plane::scratch(columns, channels * tile_size), {}};
-  const auto sweep = [&](const std::vector<Stretch>& stretches, bool fills_only) {
-    for (const auto& [index, begin, end] : stretches) {
+  const auto sweep = [&](const std::vector<Pieces>& all, bool fills_only) {
+    for (const auto& [index, begin, end] : all) {
       const PenLine& line = lines_[index];
       for (int i = begin; i < end; ++i) {
         const Piece piece{line.points[i], line.points[i + 1], static_cast<float>(aspect_)};

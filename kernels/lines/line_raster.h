@@ -17,7 +17,7 @@ class LineRaster {
   using RowTaker = std::function<void(int y, const float* alpha, const std::array<const float*, 3>& color)>;
 
   /// Some neighbouring pieces of one line, each known by its first point.
-  struct Stretch {
+  struct Pieces {
     int line, begin, end;
   };
 
@@ -32,13 +32,11 @@ class LineRaster {
   void draw(int y0, int y1, const RowTaker& take) const;
 
  private:
-  void sort_into_bands(int line);
-
   std::vector<PenLine> lines_;
   Box limits_, box_;
   double aspect_;
   std::optional<Color> flat_color_;
-  std::vector<std::vector<Stretch>> bands_;  ///< From the top of the limits.
+  std::vector<std::vector<Pieces>> bands_;  ///< From the top of the limits.
   bool has_wide_lines_ = false;
 };
 

@@ -6,8 +6,6 @@
 
 #include <map>
 
-#include "kernels/reading/anchor.h"
-
 namespace limn::kernels {
 namespace {
 
@@ -35,20 +33,23 @@ float depth_at_line(Point at, const Anchor& anchor, const Coverage& shapes, std:
 }
 
 /// Sets each point's depth, and its lead to a vote: above 0 if `front` is the nearer side.
-void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const Box& frame) {
+void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const Box& frame, SideAnchors* anchors) {
   constexpr int voters = 3;  // On each side. The last pixel of a curved surface has an erratic depth.
+  if (anchors != nullptr) anchors->resize(trace.size());
   for (int i = 0; i < trace.size(); ++i) {
     TracePoint& point = trace.points[i];
     const bool is_soft = point.softness > 0 && point.half_thickness == 0;
     const std::array sides = is_soft ? pixels_beside(trace, i, frame) : std::array{point.front, point.behind};
-    const auto surface = [&](Pixel pixel, std::uint32_t id) {
+    const auto surface = [&](int side, std::uint32_t id) {
+      const Pixel pixel = sides[side];
       if (shapes == nullptr) return *depth.z.at(pixel.x, pixel.y);
       const Anchor anchor = anchor_of(*shapes, id, depth, pixel, id != 0 ? point.visibility : 1);
+      if (anchors != nullptr) (*anchors)[i][side] = anchor;
       return is_soft ? anchor.z : depth_at_line(point.at, anchor, *shapes, id, depth);
     };
-    const float ahead = surface(sides[0], point.front_id);
+    const float ahead = surface(0, point.front_id);
     const float astern =
-        point.half_thickness > 0 && point.behind_id == 0 ? background_depth : surface(sides[1], point.behind_id);
+        point.half_thickness > 0 && point.behind_id == 0 ? background_depth : surface(1, point.behind_id);
     point.depth = std::min(ahead, astern);
     const float step = depth.least_step_in_vote(point.depth, sides[0].x, sides[0].y);
     point.lead = step > 0 ? std::clamp((astern - ahead) / step, -clear_lead, clear_lead) : 0;
@@ -87,23 +88,30 @@ class Precedence {
 
 }  // namespace
 
-void order_sides(Traces& traces, const Coverage* shapes, const Depth* depth, const Box& frame) {
+void order_sides(Traces& traces, const Coverage* shapes, const Depth* depth, const Box& frame,
+                 std::span<SideAnchors> anchors) {
+  const auto anchors_of = [&](const Trace& trace) {
+    return anchors.empty() ? nullptr : &anchors[&trace - traces.data()];
+  };
   for_each_trace(traces, [&](Trace& trace) {
     for (int i = 0; i < trace.size() && shapes == nullptr; ++i) {
       const auto [front, behind] = pixels_beside(trace, i, frame);
       trace.points[i].front = front;
       trace.points[i].behind = behind;
     }
-    if (depth != nullptr) cast_votes(trace, shapes, *depth, frame);
+    if (depth != nullptr) cast_votes(trace, shapes, *depth, frame, anchors_of(trace));
   });
   const Precedence precedence(traces);
   for_each_trace(traces, [&](Trace& trace) {
-    for (TracePoint& point : trace.points) {
+    SideAnchors* own = depth != nullptr ? anchors_of(trace) : nullptr;
+    for (int i = 0; i < trace.size(); ++i) {
+      TracePoint& point = trace.points[i];
       const float usual = std::abs(point.lead) < clear_lead ? precedence.of(point.front_id, point.behind_id) : 0;
       const float verdict = point.lead / clear_lead + usual * std::abs(usual);
       const bool turns = verdict < 0 || (verdict == 0 && point.front_id == 0 && point.behind_id != 0);
       if (turns) point.half_thickness = 0;  // A wire that lies behind is only a gap in what is in front.
       if (turns) point.swap_sides();
+      if (turns && own != nullptr) std::swap((*own)[i][0], (*own)[i][1]);
       point.lead = std::max(turns ? -point.lead : point.lead, 0.0f);
       point.is_level = verdict == 0;
     }

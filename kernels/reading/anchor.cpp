@@ -5,36 +5,21 @@
 namespace limn::kernels {
 namespace {
 
-/// A few samples of depth, and their pixels.
-class Samples {
- public:
-  /// It takes no branch, as which pixels count is hard to foresee.
-  void add_if(bool counts, Anchor sample) {
-    samples_[count_] = sample;
-    count_ += counts ? 1 : 0;
+/// The place of the lower median. Of equal values the earlier ranks first. For so few, counting is quicker than
+/// sorting.
+int median_among(const float* values, int count) {
+  int median = 0;
+  for (int first = 0; first < count; first += 4) {
+    const auto value = [&](int lane) { return values[std::min(first + lane, count - 1)]; };
+    const Float4 four{value(0), value(1), value(2), value(3)};
+    const Int4 places = Int4{0, 1, 2, 3} + first;
+    Int4 ranks{};
+    for (int i = 0; i < count; ++i) ranks -= (values[i] < four) | ((values[i] == four) & (i < places));
+    const Int4 chosen = (ranks == (count - 1) / 2) & (places < count) & places;
+    median += chosen[0] + chosen[1] + chosen[2] + chosen[3];
   }
-
-  Anchor nearest() const { return std::ranges::min(std::span(samples_).first(count_), {}, &Anchor::z); }
-
-  /// The lower one. Of equal depths the earlier ranks first. For so few, counting is quicker than sorting.
-  Anchor median() const {
-    int median = 0;
-    for (int first = 0; first < count_; first += 4) {
-      const auto depth = [&](int lane) { return samples_[std::min(first + lane, count_ - 1)].z; };
-      const Float4 depths{depth(0), depth(1), depth(2), depth(3)};
-      const Int4 places = Int4{0, 1, 2, 3} + first;
-      Int4 ranks{};
-      for (int i = 0; i < count_; ++i) ranks -= (samples_[i].z < depths) | ((samples_[i].z == depths) & (i < places));
-      const Int4 chosen = (ranks == (count_ - 1) / 2) & (places < count_) & places;
-      median += chosen[0] + chosen[1] + chosen[2] + chosen[3];
-    }
-    return samples_[std::min(median, count_ - 1)];
-  }
-
- private:
-  std::array<Anchor, Patch::width * Patch::width> samples_;
-  int count_ = 0;
-};
+  return median;
+}
 
 Anchor anchor_at(const Depth& depth, Pixel pixel) {
   pixel = clamped(pixel, depth.z.box());
@@ -47,24 +32,18 @@ Anchor anchor_at(const Depth& depth, Pixel pixel) {
 [[gnu::flatten]] Anchor anchor_among(const Patch& coverage, const Depth& depth, Pixel pixel, bool is_sheer,
                                      bool looks_far) {
   constexpr float well_covered = 0.8f;  // Of the best coverage.
-  const auto for_each_within = [](int radius, auto visit) {
-    for (int dy = -radius; dy <= radius; ++dy) {
-      for (int dx = -radius; dx <= radius; ++dx) visit(dx, dy);
-    }
-  };
-  float most = 0;
-  const auto note = [&](int dx, int dy) { most = std::max(most, coverage.at(dx, dy)); };
-  for_each_within(1, note);
-  looks_far = looks_far || most < solid_coverage;
-  if (looks_far) for_each_within(Patch::reach, note);
-  const bool is_solid = most >= solid_coverage;
-  const float enough = is_solid ? solid_coverage : well_covered * most;
-  Samples samples;
-  const auto take = [&](int dx, int dy) {
-    samples.add_if(coverage.at(dx, dy) >= enough, anchor_at(depth, {pixel.x + dx, pixel.y + dy}));
-  };
-  looks_far ? for_each_within(Patch::reach, take) : for_each_within(1, take);
-  return is_solid && !is_sheer ? samples.median() : samples.nearest();
+  const Patch::Pixels solid = coverage.between(solid_coverage, INFINITY);
+  Patch::Pixels chosen = looks_far || (solid & Patch::closest) == 0 ? solid : solid & Patch::closest;
+  if (solid == 0) chosen = coverage.between(well_covered * std::max(std::ranges::max(coverage.values), 0.0f), INFINITY);
+  std::array<float, Patch::size> depths;
+  int count = 0;
+  Patch::for_each(chosen, [&](int dx, int dy) { depths[count++] = depth.z.clamped(pixel.x + dx, pixel.y + dy); });
+  std::ptrdiff_t place = solid != 0 && !is_sheer
+                             ? median_among(depths.data(), count)
+                             : std::min_element(depths.begin(), depths.begin() + count) - depths.begin();
+  for (; place > 0; --place) chosen &= chosen - 1;
+  Patch::for_each(chosen & -chosen, [&](int dx, int dy) { pixel = {pixel.x + dx, pixel.y + dy}; });
+  return anchor_at(depth, pixel);
 }
 
 /// Pixels from the anchor: the first sample is clear of the object's filtered edge, and the three span enough to show a

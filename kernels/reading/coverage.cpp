@@ -97,7 +97,7 @@ Patch Coverage::patch_of(std::uint32_t id, Pixel pixel) const {
 #pragma GCC unroll 5
     for (int v = 0; v < Patch::width; ++v) {
       spans[v] += static_cast<int>(columns[u] >= spans[v]->end);
-      patch.rows[v][u] = share_of(id, *spans[v], rows[v]);
+      patch.values[v * Patch::width + u] = share_of(id, *spans[v], rows[v]);
     }
   }
   return patch;

@@ -17,7 +17,7 @@ using kernels::ContourBand;
 constexpr int strip_height = 32;
 
 /// Pixels of one row with the same colour and amount.
-struct Stretch {
+struct PaintRun {
   int x0, x1;
   std::array<float, 4> paint;
 };
@@ -26,7 +26,7 @@ struct Stretch {
 struct Painting {
   Box box;
   bool is_one_color;
-  std::vector<std::vector<Stretch>> rows = std::vector<std::vector<Stretch>>(box.height());
+  std::vector<std::vector<PaintRun>> rows = std::vector<std::vector<PaintRun>>(box.height());
   std::vector<std::vector<Mend>> mends = std::vector<std::vector<Mend>>(box.height());
 
   void lay(int y0, int y1, Brush& brush) const {
@@ -64,7 +64,7 @@ class Strip {
   }
 
   void finish(Painting& painting) const {
-    for (int y = box_.y0; y < box_.y1; ++y) painting.rows[y - painting.box.y0] = stretches(y);
+    for (int y = box_.y0; y < box_.y1; ++y) painting.rows[y - painting.box.y0] = runs(y);
     for (const EdgePixel& edge : edges_) painting.mends[edge.y - painting.box.y0].push_back(mend_of(edge));
   }
 
@@ -125,25 +125,25 @@ class Strip {
     return !by_parts ? 0 : band.shapes->box().contains(pixel.x, y) ? band.shapes->of(0, {pixel.x, y}) : 1;
   }
 
-  std::vector<Stretch> stretches(int y) const {
-    std::vector<Stretch> found;
+  std::vector<PaintRun> runs(int y) const {
+    std::vector<PaintRun> found;
     const float* alpha = sum_[3].row(y);
     int first = 0;
-    const auto end_stretch = [&](int last) {
+    const auto end_run = [&](int last) {
       const int from = std::exchange(first, last + 1);
       if (alpha[last] == 0) return;
-      Stretch& stretch = found.emplace_back(Stretch{box_.x0 + from, box_.x0 + first, {0, 0, 0, alpha[last]}});
-      for (int c = 0; c < 3 && !sum_[0].empty(); ++c) stretch.paint[c] = sum_[c].row(y)[last] / alpha[last];
+      PaintRun& run = found.emplace_back(PaintRun{box_.x0 + from, box_.x0 + first, {0, 0, 0, alpha[last]}});
+      for (int c = 0; c < 3 && !sum_[0].empty(); ++c) run.paint[c] = sum_[c].row(y)[last] / alpha[last];
     };
     if (sum_[0].empty()) {
-      kernels::for_each_change({alpha + 1, alpha + 1, alpha + 1, alpha + 1}, alpha, box_.width() - 1, end_stretch);
+      kernels::for_each_change({alpha + 1, alpha + 1, alpha + 1, alpha + 1}, alpha, box_.width() - 1, end_run);
     } else {
       for (int i = 0; i + 1 < box_.width(); ++i) {
         if (std::ranges::any_of(sum_, [&](const Plane& plane) { return plane.row(y)[i] != plane.row(y)[i + 1]; }))
-          end_stretch(i);
+          end_run(i);
       }
     }
-    end_stretch(box_.width() - 1);
+    end_run(box_.width() - 1);
     return found;
   }
 

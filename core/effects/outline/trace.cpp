@@ -47,8 +47,8 @@ struct Tracer {
   Occluders occluders;
 
   /// Adds the point of the band that the shape on one side has there, if it has one.
-  void add_side(const Trace& trace, int i, bool is_front, const std::shared_ptr<const kernels::Mitre>& mitre,
-                PartPoints& found) const {
+  void add_side(const Trace& trace, const kernels::SideAnchors& anchors, int i, bool is_front,
+                const std::shared_ptr<const kernels::Mitre>& mitre, PartPoints& found) const {
     TracePoint point = trace[i];
     if (!is_front && point.wire() != 0) return;
     if (!is_front) point.swap_sides();
@@ -62,8 +62,11 @@ struct Tracer {
     if (on_seam ? lead <= -kernels::clear_lead : can_hide && lead <= -1) return;
 
     kernels::Anchor anchor{point.front.x, point.front.y};
-    if (depth != nullptr) anchor = anchor_of(shapes, point.front_id, *depth, point.front, point.visibility);
-    if (depth != nullptr && point.softness > 0 && is_front) anchor.z = point.depth;
+    if (depth != nullptr) anchor = anchors[i][is_front ? 0 : 1];
+    if (depth != nullptr && point.softness > 0) {  // The vote's anchors are clear of the blur, and too far from here.
+      anchor = anchor_of(shapes, point.front_id, *depth, point.front, point.visibility);
+      if (is_front) anchor.z = point.depth;
+    }
     const kernels::Point along = trace.direction(i), aside = across(along) * (1 + point.softness);
     std::array sides{pixel_at(point.at + aside, stage.canvas()), pixel_at(point.at - aside, stage.canvas())};
     if (point.softness == 0) sides = {point.front, point.behind};  // Under blur, grain can turn two neighbours round.
@@ -135,7 +138,8 @@ std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stra
     if (std::ranges::any_of(trace.points, [](const TracePoint& point) { return point.softness > 0; })) fit_arcs(trace);
   });
   const Depth* depth = stratum.depth_or(stage.scene.depth.get());
-  order_sides(traces, traced.shapes.get(), depth, stage.canvas());
+  std::vector<kernels::SideAnchors> anchors(traces.size());
+  order_sides(traces, traced.shapes.get(), depth, stage.canvas(), anchors);
 
   const bool any_sharp = std::ranges::count(parts.styles, std::optional(Corners::sharp), &Style::corners) > 0;
   const Tracer tracer{stage, parts, *stratum.shapes, *traced.shapes, depth, occluders};
@@ -146,7 +150,8 @@ std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stra
     const auto mitres = any_sharp ? mitres_of(trace, stage.aspect()) : decltype(mitres_of(trace, 1))();
     for (const bool is_front : {true, false}) {
       for (int i = 0; i < trace.size(); ++i) {
-        if (trace[i].strength >= 0.5f) tracer.add_side(trace, i, is_front, any_sharp ? mitres[i] : nullptr, points);
+        if (trace[i].strength >= 0.5f)
+          tracer.add_side(trace, anchors[&trace - traces.data()], i, is_front, any_sharp ? mitres[i] : nullptr, points);
       }
     }
     trace = {};
