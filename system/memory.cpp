@@ -38,6 +38,11 @@ std::byte* map_pages(std::size_t bytes) {
 
 void unmap_pages(std::byte* memory, std::size_t bytes) { munmap(memory, bytes); }
 
+void keep_freed_memory() {
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+}
+
 void use_one_heap() { mallopt(M_ARENA_MAX, 1); }
 
 }  // namespace limn::system

@@ -11,6 +11,9 @@ std::size_t page_size();
 std::byte* map_pages(std::size_t bytes);
 void unmap_pages(std::byte* memory, std::size_t bytes);
 
+/// Has the heap keep some of what is freed, as the next step or frame would only ask the system for it again.
+void keep_freed_memory();
+
 /// Makes all threads share one heap, because each further one reserves 64 MB of address space.
 void use_one_heap();
 

@@ -13,6 +13,7 @@ struct Color {
   bool is_srgb = false;  ///< Given as #rrggbb, and so converted as pixels are. Other colours are working values.
 
   Rgb working(const ColorSpace& space) const;
+  bool operator==(const Color&) const = default;
 };
 
 /// r,g,b[,opacity], #rrggbb[aa] or #rgb. Throws a usage Error.

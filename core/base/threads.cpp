@@ -52,6 +52,7 @@ int startable(int threads) {
 }  // namespace
 
 void run_with_threads(int threads, const std::function<void()>& work) {
+  system::keep_freed_memory();
   const int count = startable(fitting_address_space(threads > 0 ? threads : usable_cpus()));
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, count);
   tbb::task_arena(count).execute(work);

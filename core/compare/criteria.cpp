@@ -7,7 +7,7 @@ namespace {
 
 /// A number, or a fraction such as 2/255.
 Param error_limit(std::string name, std::optional<double>& value, std::string help) {
-  const auto set = [&value](const std::string& given, const std::filesystem::path&) {
+  const auto set = [&value](const std::string& given, const std::string&) {
     constexpr double largest = 1e30;
     const auto pieces = split(given, '/');
     const double above = to_number(pieces.front()).value_or(-1);

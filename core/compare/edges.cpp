@@ -35,7 +35,7 @@ struct Excess {
 Excess raise_to_excess(const Bordered& planes, float levels, Plane& map) {
   const Box box = planes.actual.box().grown(-1);
   std::vector<Excess> of_rows(box.height());
-  kernels::for_each_band(box, [&](int y0, int y1) {
+  kernels::for_each_strip(box, [&](int y0, int y1) {
     std::vector<float> excess(box.width());
     for (int y = y0; y < y1; ++y) {
       Excess& largest = of_rows[y - box.y0];

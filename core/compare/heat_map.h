@@ -28,6 +28,6 @@ struct HeatMap {
 /// Shows FLIP from 0 to 1 if it was measured, and otherwise the errors up to the largest. A pixel of the picture
 /// is the worst of `reduction` squared. The comparison has figures. An empty `region` is all of it.
 HeatMap draw_heat_map(const Comparison& comparison, const Criteria& criteria, int reduction = 1,
-                      const Box& region = {});
+                      const kernels::Box& region = {});
 
 }  // namespace limn::compare

@@ -45,18 +45,18 @@ class Blur final : public Effect {
       Plane working = blurred->enlarger ? blurred->enlarger->scratch() : Plane(),
             scratch = Plane::scratch(region.width());
       for (int y = y0; y < y1; ++y) {
-        const auto read = [&](const kernels::SoftImage& soft, float* room) {
-          return soft.plane.empty() ? nullptr : blurred->enlarger->read_row(soft.view(), y, working, room);
+        const auto read = [&](const kernels::SoftImage& soft, float* draft) {
+          return soft.plane.empty() ? nullptr : blurred->enlarger->read_row(soft.view(), y, working, draft);
         };
         const float* weight = read(blurred->weight, scratch.row(0));
         Brush::Rows color{};
         for (int c = 0; c < 4; ++c) {
-          float* room = brush.room(c, y);
-          color[c] = read(blurred->channels[c], room);
+          float* draft = brush.draft(c, y);
+          color[c] = read(blurred->channels[c], draft);
           if (color[c] == nullptr) {
             color[c] = stage.below.color[c].at(region.x0, y);
           } else if (weight != nullptr) {
-            kernels::divide(std::exchange(color[c], room), weight, room, region.width());
+            kernels::divide(std::exchange(color[c], draft), weight, draft, region.width());
           }
         }
         brush.lay(y, matte ? matte->row(y) : nullptr, color);

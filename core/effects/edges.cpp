@@ -20,7 +20,7 @@ using NormalForm = kernels::SurfaceTest::Normals;
 kernels::Vectors packed_normals(const kernels::Vectors& normals, const Rotation& to_view) {
   const Box& box = normals[0].box();
   kernels::Vectors packed{Plane(box), Plane(box), Plane(box)};
-  kernels::for_each_band(box, [&](int y0, int y1) {
+  kernels::for_each_strip(box, [&](int y0, int y1) {
     Plane view = Plane::scratch(box.width(), 3);
     for (int y = y0; y < y1; ++y) {
       std::fill_n(packed[2].row(y), box.width(), 1.0f);
@@ -207,7 +207,7 @@ class Edges final : public StyledEffect<ColorStyle> {
         surface.planes[c + 1] = &(surface.repacked ? *surface.repacked : scene.normals->xyz)[c];
     }
     if (stage.exact) return surface;
-    const Reading reading = read_objects(scene, scene.objects(stage.cryptomatte));
+    const Reading reading = read_objects(scene, scene.objects(stage.cryptomatte), {});
     if (!reading.is_opaque()) surface.visibility = reading.visibility;
     surface.excluded = excluded_by(stage);
     return surface;

@@ -6,10 +6,10 @@
 
 namespace limn {
 
-double Stage::within_limit(double pixels) const {
+double Stage::within_limit(double pixels, std::string_view cause) const {
   if (pixels <= limits::effect_size) return pixels;
-  throw file_error("{}: by --reference-height or the pixel aspect, a size comes to {:.0f} pixels, past the limit of {}",
-                   scene.name, pixels, limits::effect_size);
+  throw file_error("{}: by {}, a size comes to {:.0f} pixels, past the limit of {}", scene.name, cause, pixels,
+                   limits::effect_size);
 }
 
 Matte Stage::fade_within(int reach) const {

@@ -35,7 +35,7 @@ struct Stage {
   double aspect() const { return exact ? 1 : scene.pixel_aspect; }
   /// The same length on screen as pixels(size), in pixel widths.
   double pixels_across(double size) const { return within_limit(pixels(size) / aspect()); }
-  double within_limit(double pixels) const;
+  double within_limit(double pixels, std::string_view cause = "--reference-height or the pixel aspect") const;
   /// `fade` for what is drawn up to `reach` pixels beside its surface: the most that is so near, of the selection if
   /// there is one.
   Matte fade_within(int reach) const;

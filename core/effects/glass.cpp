@@ -127,7 +127,7 @@ class Glass final : public StyledEffect<ColorStyle> {
         look(stage, *view, 1, box.x0, y, {v, v + width});
         Brush::Rows color{};
         for (int c = 0; c < (stage.exact ? 3 : 4); ++c) {  // The shader's pane is opaque.
-          float* seen = brush.room(c, y);
+          float* seen = brush.draft(c, y);
           sample_points(view->frost[c].view(), u, v, seen, width);
           const float own = (c < 3 ? rgb[c] : 1) * tinted;
           const bool textured = texture != nullptr && c < 3;

@@ -25,11 +25,11 @@ Coat coat_of(const std::shared_ptr<const Halo>& halo, const Box& box) {
     Plane working = enlarger->scratch();
     const auto read = [&](int plane, int y) -> const float* {
       if (halo->planes[plane].plane.empty()) return nullptr;
-      float* room = brush.room(plane, y);
-      const float* row = enlarger->read_row(halo->planes[plane].view(), y, working, room);
+      float* draft = brush.draft(plane, y);
+      const float* row = enlarger->read_row(halo->planes[plane].view(), y, working, draft);
       if (halo->held_out.empty()) return row;
-      kernels::hold_out(row, halo->held_out.row(y), room, box.width());
-      return room;
+      kernels::hold_out(row, halo->held_out.row(y), draft, box.width());
+      return draft;
     };
     for (int y = y0; y < y1; ++y) {
       const Brush::Rows light{read(0, y), read(1, y), read(2, y), read(3, y)};

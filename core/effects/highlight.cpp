@@ -22,7 +22,7 @@ Plane cone(const kernels::View& source, const kernels::Mapping& mapping, double 
     for (const double dx : {-across, across})
       taps.emplace_back(kernels::Filter::bilinear, mapping.shifted(dx, dy), region);
   }
-  kernels::for_each_band(region, [&](int y0, int y1) {
+  kernels::for_each_strip(region, [&](int y0, int y1) {
     Plane tap = Plane::scratch(region.width());
     for (std::size_t k = 0; k < taps.size(); ++k) {
       Plane working = taps[k].scratch();
@@ -131,7 +131,7 @@ class Highlight final : public StyledEffect<ColorStyle> {
         if (stage.fade) kernels::multiply(amount, kept, 1, amount, width);
         kernels::hold_out(amount, read_row(stage.view(*shape), region.x0, region.x1, y, scratch.row(1)), amount, width);
         if (!held_out->empty()) kernels::hold_out(amount, held_out->row(y), amount, width);
-        const auto color = [&](int c) { return enlarger->read_row((*halo)[c].view(), y, working, brush.room(c, y)); };
+        const auto color = [&](int c) { return enlarger->read_row((*halo)[c].view(), y, working, brush.draft(c, y)); };
         brush.lay(y, amount, {color(0), color(1), color(2), nullptr});
       }
     };

@@ -157,7 +157,7 @@ class Ink final : public StyledEffect<ink::Style> {
         std::ranges::none_of(stage.selection.groups(), [&](const Selected& group) { return wobbles(style_of(group)); }))
       pen.hand.anchor = MarkAnchor::screen;  // There is no noise to fix to anything.
     const ink::Sheet sheet(stage);
-    settings.measures_room =
+    settings.limits_widths =
         own_style().crowding ||
         std::ranges::any_of(stage.selection.groups(), [](const Selected& group) { return style_of(group).crowding; });
     return style_strokes(sheet, *strokes(stage, settings), pen, own_style(), by_object);

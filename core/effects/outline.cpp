@@ -35,8 +35,8 @@ class Outline final : public StyledEffect<outline::Style> {
   }
 
   Layer draw(const Stage& stage) const override {
-    const outline::Parts parts =
-        outline::find_parts(stage, merge_ ? stage.selection.groups() : stage.selection.objects());
+    const outline::Parts parts = outline::find_parts(
+        stage, merge_ ? alike_as_one<outline::Style>(stage.selection.groups()) : stage.selection.objects());
     // Without occlusion, the selection's nearer objects still hide the bands of its farther ones.
     const bool has_rivals = !merge_ && parts.styles.size() > 1 && stage.scene.depth;
     const Occluders occluders = occlusion_.on(stage) ? Occluders::anything

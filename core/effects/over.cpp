@@ -64,10 +64,10 @@ class Over final : public StyledEffect<OverStyle> {
       for (int y = y0; y < y1; ++y) {
         Brush::Rows rows{};
         for (int c = 0; c < 4; ++c) {
-          float* room = brush.room(c, y);
-          kernels::add_scaled((*figure)[c].row(y), (*seen)[c].row(y), 1, room, box.width());
-          if (c < 3 && !(*spill)[c].empty()) kernels::add_scaled(room, (*spill)[c].row(y), 1, room, box.width());
-          rows[c] = room;
+          float* draft = brush.draft(c, y);
+          kernels::add_scaled((*figure)[c].row(y), (*seen)[c].row(y), 1, draft, box.width());
+          if (c < 3 && !(*spill)[c].empty()) kernels::add_scaled(draft, (*spill)[c].row(y), 1, draft, box.width());
+          rows[c] = draft;
         }
         brush.lay(y, nullptr, rows);
       }

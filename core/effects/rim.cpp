@@ -105,7 +105,7 @@ class Rim final : public StyledEffect<ColorStyle> {
     if (const auto light = toward_light())
       rim.toward_light = {static_cast<float>((*light)[0]), static_cast<float>((*light)[1])};
     Plane lit(box);
-    kernels::for_each_band(box, [&](int y0, int y1) {
+    kernels::for_each_strip(box, [&](int y0, int y1) {
       Plane normal = Plane::scratch(box.width(), 3);
       kernels::FacingRim row = rim;
       for (int y = y0; y < y1; ++y) {

@@ -66,11 +66,11 @@ Coat tone_coat(const Stage& stage, const std::shared_ptr<const shade::Lighting>&
       kernels::flat_tones({light(y - 1), spare + 1, light(y + 1)}, borders, softness, tone, width);
       Brush::Rows color{nullptr, nullptr, nullptr, stage.below.color[3].at(box.x0, y)};
       for (int c = 0; c < 3; ++c) {
-        float* room = brush.room(c, y);
-        kernels::scale_and_offset(tone, lit[c] - shadow[c], shadow[c], room, width);
-        kernels::multiply(room, lighting->color(c).at(box.x0, y), 1, room, width);
-        kernels::multiply(room, lighting->gain.at(box.x0, y), 1, room, width);
-        color[c] = room;
+        float* draft = brush.draft(c, y);
+        kernels::scale_and_offset(tone, lit[c] - shadow[c], shadow[c], draft, width);
+        kernels::multiply(draft, lighting->color(c).at(box.x0, y), 1, draft, width);
+        kernels::multiply(draft, lighting->gain.at(box.x0, y), 1, draft, width);
+        color[c] = draft;
       }
       const float* amount = lighting->amount.at(box.x0, y);
       if (only) kernels::multiply(amount, only->row(y), 1, spare, width);

@@ -69,7 +69,7 @@ class UserShader final : public Effect {
                   const float* pixels = result->row(screen.y1 - 1 - y) + 4 * (box.x0 - screen.x0);
                   Brush::Rows rows{nullptr, nullptr, nullptr, stage.below.color[3].at(box.x0, y)};
                   for (int c = 0; c < channels; ++c) {
-                    float* out = brush.room(c, y);
+                    float* out = brush.draft(c, y);
                     for (int i = 0, count = box.width(); i < count; ++i) out[i] = finite_value(pixels[4 * i + c]);
                     rows[c] = out;
                   }

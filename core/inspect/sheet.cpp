@@ -93,7 +93,7 @@ void add_depth(Sheet& sheet, const std::string& label, const Plane& depth) {
 }
 
 void add_ids(Sheet& sheet, const std::string& label, const IdPass& pass) {
-  const kernels::Coverage objects = pass.coverage();
+  const kernels::Coverage objects = pass.coverage(pass.canvas());
   sheet.add(label, [&](int x, int y) {
     const Id id = objects.label(sheet.pixel(x, y)), mixed = id * 2654435761U;
     const auto channel = [&](int shift) {

@@ -41,7 +41,7 @@ void Upright::read(std::size_t count, const std::function<void(const RowSink&)>&
     for (std::size_t c = 0; c < count; ++c) std::copy_n(rows[c], data_.width(), planes[c].row(y));
   });
   const Box& box = upright_.data;
-  kernels::for_each_band(box, [&](int y0, int y1) {
+  kernels::for_each_strip(box, [&](int y0, int y1) {
     kernels::Plane scratch = kernels::Plane::scratch(box.width(), static_cast<int>(count));
     std::vector<const float*> rows(count);
     for (int y = y0; y < y1; ++y) {

@@ -98,7 +98,7 @@ float span_of_levels(const Plane& stored, float level) {
       low = std::min(low, value > 0 ? value : 1);
       high = std::max(high, value < 1 ? value : 0);
     }
-    if (low <= high) found = {low, high};
+    if (low <= high) found.insert(found.end(), {low, high});
   });
   const auto [low, high] = std::minmax_element(ends.begin(), ends.end());
   return ends.empty() || *high - *low < level ? 1 : *high - *low;

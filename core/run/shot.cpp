@@ -4,6 +4,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/io/image_io.h"
 #include "core/run/memory_budget.h"
 
 namespace limn {

@@ -25,9 +25,9 @@ class StripSum final : public Brush {
     for (int y = y0; y < y1; ++y) hand_over(y, most, brush);
   }
 
-  float* room(int c, int /*y*/) override {
-    if (rooms_.box().width() < coat_->box.width()) rooms_ = Plane::scratch(coat_->box.width(), 4);
-    return rooms_.row(c);
+  float* draft(int c, int /*y*/) override {
+    if (drafts_.box().width() < coat_->box.width()) drafts_ = Plane::scratch(coat_->box.width(), 4);
+    return drafts_.row(c);
   }
 
   void lay(int y, const float* amount, const Rows& color) override {
@@ -81,7 +81,7 @@ class StripSum final : public Brush {
   const Coat* coat_ = nullptr;
   std::array<Plane, 5> planes_;
   std::array<Row, rows_in_a_strip> rows_;
-  Plane rooms_;
+  Plane drafts_;
 };
 
 }  // namespace

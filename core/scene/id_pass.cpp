@@ -18,20 +18,23 @@ void IdPass::count_objects() {
   const auto add = [](Object& sum, const Object& more) {
     sum = {unite(sum.bounds, more.bounds), sum.pixels + more.pixels};
   };
-  constexpr int band_height = 64;
-  std::vector<std::map<Id, Object>> bands((canvas_.height() + band_height - 1) / band_height);
-  kernels::for_each_index(static_cast<int>(bands.size()), 1, [&](int band) {
-    const int top = canvas_.y0 + band * band_height;
-    for (int y = top; y < std::min(top + band_height, canvas_.y1); ++y) {
+  constexpr int strip_height = 64;
+  std::vector<std::map<Id, Object>> strips((canvas_.height() + strip_height - 1) / strip_height);
+  kernels::for_each_index(static_cast<int>(strips.size()), 1, [&](int strip) {
+    const int top = canvas_.y0 + strip * strip_height;
+    for (int y = top; y < std::min(top + strip_height, canvas_.y1); ++y) {
       for (const std::vector<Run>& rank : ranks_at(y)) {
         for (const Run& run : rank)
-          add(bands[band][run.id], {{run.x0, y, run.x1, y + 1}, double{run.coverage} * (run.x1 - run.x0)});
+          add(strips[strip][run.id], {{run.x0, y, run.x1, y + 1}, double{run.coverage} * (run.x1 - run.x0)});
       }
     }
   });
-  for (const std::map<Id, Object>& band : bands) {
-    for (const auto& [id, object] : band) add(objects_[id], object);
+  for (const std::map<Id, Object>& strip : strips) {
+    for (const auto& [id, object] : strip) add(objects_[id], object);
   }
+  const auto is_partial = [](const Run& run) { return run.coverage != 1; };
+  is_anti_aliased_ =
+      ranks_ > 1 || std::ranges::any_of(rows_, [&](const auto& row) { return std::ranges::any_of(row, is_partial); });
 }
 
 Plane IdPass::weighted(const std::map<Id, float>& weights) const {
@@ -73,13 +76,16 @@ Matte IdPass::matte(const std::set<Id>& ids) const {
   return plane;
 }
 
-kernels::Coverage IdPass::coverage() const {
-  kernels::Coverage coverage(canvas_);
-  kernels::for_each_row(canvas_, [&](int y) {
-    std::vector<std::span<const Run>> ranks(ranks_at(y).begin(), ranks_at(y).end());
+kernels::Coverage IdPass::coverage(const Box& region) const {
+  kernels::Coverage coverage(region);
+  kernels::for_each_row(region, [&](int y) {
+    std::vector<std::span<const Run>> ranks;
+    ranks.reserve(ranks_);
+    for (const std::vector<Run>& rank : ranks_at(y))
+      ranks.emplace_back(std::ranges::upper_bound(rank, region.x0, {}, &Run::x1), rank.end());
     std::vector<kernels::Coverage::Share> shares;
-    for (int x = canvas_.x0, end = 0; x < canvas_.x1; x = end) {  // Each stretch in which no rank changes.
-      end = canvas_.x1;
+    for (int x = region.x0, end = 0; x < region.x1; x = end) {  // Each span in which no rank changes.
+      end = region.x1;
       shares.clear();
       for (std::span<const Run>& rank : ranks) {
         if (!rank.empty() && rank.front().x1 <= x) rank = rank.subspan(1);

@@ -53,8 +53,10 @@ class IdPass {
   Matte matte(const std::set<Id>& ids) const;
   /// The sum of each of those objects' coverage times its weight, over their bounds, in one pass however many they are.
   Plane weighted(const std::map<Id, float>& weights) const;
-  /// What no object covers has ID 0.
-  kernels::Coverage coverage() const;
+  /// Of a part of the canvas. What no object covers has ID 0.
+  kernels::Coverage coverage(const Box& region) const;
+  /// Whether any object covers only part of a pixel, as none does in an index pass.
+  bool is_anti_aliased() const { return is_anti_aliased_; }
   Box bounds(const std::set<Id>& ids) const;
 
  private:
@@ -62,6 +64,7 @@ class IdPass {
   std::size_t ranks_;
   std::vector<std::vector<Run>> rows_;
   std::map<Id, Object> objects_;
+  bool is_anti_aliased_ = false;
   mutable std::mutex cache_lock_;  ///< Guards the two below.
   mutable std::map<std::set<Id>, Matte> mattes_;
   mutable std::int64_t cached_pixels_ = 0;

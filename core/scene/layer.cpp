@@ -37,10 +37,10 @@ class PictureBrush final : public Brush {
                   job.how.fade == nullptr && coat.gains == kernels::ColorRow().gains && box == coat.box &&
                   !job.keeps_alpha && job.tracked == Substance::filter) {}
 
-  float* room(int c, int y) override {
+  float* draft(int c, int y) override {
     if (replaces_) return job_.picture.color[c].at(box_.x0, y);
-    if (rooms_.empty()) rooms_ = Plane::scratch(coat_.box.width(), 4);
-    return rooms_.row(c);
+    if (drafts_.empty()) drafts_ = Plane::scratch(coat_.box.width(), 4);
+    return drafts_.row(c);
   }
 
   void lay(int y, const float* amount, const Rows& color) override {
@@ -110,7 +110,7 @@ class PictureBrush final : public Brush {
   Box box_;
   float opacity_;
   bool replaces_;
-  Plane rooms_, before_;
+  Plane drafts_, before_;
 };
 
 /// Makes room for the record, unless nothing will need it.
@@ -130,7 +130,7 @@ void lay_layer(Picture& picture, const Layer& layer, const Compositing& how, boo
   const float most = layer.rule == Layer::Rule::paint ? 1 : std::numeric_limits<float>::max();
   const Coat coat = layer.coats.size() == 1 ? layer.coats.front() : sum_of(layer.coats, picture.canvas, most);
   const Box box = intersect(coat.box, picture.canvas);
-  kernels::for_each_band(box, [&](int y0, int y1) {
+  kernels::for_each_strip(box, [&](int y0, int y1) {
     PictureBrush brush(job, coat, box);
     coat.draw(y0, y1, brush);
   });

@@ -25,7 +25,7 @@ class Brush {
 
   virtual ~Brush() = default;
   /// Where to make channel c of row y before laying it. Where nothing else is to be done with it, this is the picture.
-  virtual float* room(int c, int y) = 0;
+  virtual float* draft(int c, int y) = 0;
   /// A null row is 1 everywhere. A row that is not laid has nothing on it.
   virtual void lay(int y, const float* amount, const Rows& color = {}) = 0;
   /// For a pixel in the coat's box, once its row is laid. It is scaled as the amount is, and hidden as the paint is.

@@ -39,9 +39,12 @@ std::optional<Selected> as_objects(const std::vector<Selected>& groups) {
   return all;
 }
 
-Reading read_objects(const Scene& scene, const IdPass* pass) {
-  return scene.memo->recall(std::tuple(shared_pass(scene, pass), scene.depth, scene.alpha), [&] {
-    return read_frame(pass != nullptr ? pass->coverage() : Coverage(), scene.depth.get(), scene.alpha.get());
+Reading read_objects(const Scene& scene, const IdPass* pass, Box region) {
+  // Where nothing is partial, no part of the frame says anything of another.
+  if (pass == nullptr || pass->is_anti_aliased() || scene.alpha || (scene.depth && !scene.depth->speckled.empty()))
+    region = scene.canvas;
+  return scene.memo->recall(std::tuple(shared_pass(scene, pass), scene.depth, scene.alpha, region), [&] {
+    return read_frame(pass != nullptr ? pass->coverage(region) : Coverage(), scene.depth.get(), scene.alpha.get());
   });
 }
 
@@ -53,7 +56,7 @@ Reading read_matte(const Scene& scene, const Matte& matte) {
 
 Plane reading_view(const Scene& scene, std::string_view name) {
   constexpr float white_sigma = 4;
-  const Reading reading = read_objects(scene, scene.objects(""));
+  const Reading reading = read_objects(scene, scene.objects(""), {});
   Plane view(scene.canvas);
   kernels::for_each_row(view.box(), [&](int y) {
     for (int x = view.box().x0; x < view.box().x1; ++x) {
@@ -66,8 +69,8 @@ Plane reading_view(const Scene& scene, std::string_view name) {
 }
 
 Stratum shape_of(const Scene& scene, const IdPass& pass, const std::set<Id>& ids) {
-  const Reading reading = read_objects(scene, &pass);
   const Box box = around(pass.bounds(ids), scene);
+  const Reading reading = read_objects(scene, &pass, box);
   Stratum shape{nullptr, reading.visibility, reading.softness};
   Plane matte(box, 0.0f);
   for (int i = 0, used = 0; i < std::ssize(reading.strata); ++i) {
@@ -94,7 +97,7 @@ Shape plane_shape(const Scene& scene, const Selection& selection, const Matte& c
 
 Shape plane_shape(const Scene& scene, const Selected& item, double detail) {
   const Matte coverage = item.coverage();
-  const Reading reading = item.pass != nullptr ? read_objects(scene, item.pass) : read_matte(scene, coverage);
+  const Reading reading = item.pass != nullptr ? read_objects(scene, item.pass, {}) : read_matte(scene, coverage);
   if (coverage->empty() || (reading.is_opaque() && detail == 0)) return {coverage, reading.softness, scene.depth};
   const auto matte_of = [](const Coverage& shape) { return shape.matte(shape.box(), [](Id) { return true; }); };
   const Stratum stratum = item.pass != nullptr ? shape_of(scene, *item.pass, item.ids) : reading.strata.front();

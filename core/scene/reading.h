@@ -10,8 +10,8 @@ using kernels::Detail;
 using kernels::Reading;
 using kernels::Stratum;
 
-/// Of one of the scene's ID passes or, given null, of its depth alone.
-Reading read_objects(const Scene& scene, const IdPass* pass);
+/// Of one of the scene's ID passes or, given null, of its depth alone. The shapes cover at least `region`.
+Reading read_objects(const Scene& scene, const IdPass* pass, Box region);
 /// Of a matte, as one object whose ID is 1, around the matte's bounds.
 Reading read_matte(const Scene& scene, const Matte& matte);
 

@@ -48,6 +48,27 @@ struct Selected {
   std::vector<Restyle> restyles{};  ///< Those that `style` has had, for an effect whose other values they are to beat.
 };
 
+/// Groups in a row that are some objects of one pass, in one style, become one, so that no seam lies between them.
+template <class Style>
+std::vector<Selected> alike_as_one(std::vector<Selected> groups) {
+  std::vector<Selected> joined;
+  for (Selected& group : groups) {
+    const auto is_like = [&](const Selected& other) {
+      return group.pass != nullptr && group.pass == other.pass && group.restyles.empty() && other.restyles.empty() &&
+             std::any_cast<const Style&>(group.style) == std::any_cast<const Style&>(other.style);
+    };
+    if (!joined.empty() && is_like(joined.back())) {
+      joined.back().ids.merge(group.ids);
+    } else {
+      joined.push_back(std::move(group));
+    }
+  }
+  for (Selected& group : joined) {
+    if (group.pass != nullptr) group.coverage = [pass = group.pass, ids = group.ids] { return pass->matte(ids); };
+  }
+  return joined;
+}
+
 /// A request, applied to one scene. Both must outlive it.
 class Selection {
  public:

@@ -217,7 +217,7 @@ std::array<int, 2> Textures::size_of(const TextureChoice& choice) const {
 
 void round_to_8_bits(Image& image) {
   const ImageLayout& layout = image.layout();
-  kernels::for_each_band(Box{0, 0, layout.width, layout.height}, [&](int y0, int y1) {
+  kernels::for_each_strip(Box{0, 0, layout.width, layout.height}, [&](int y0, int y1) {
     const int count = layout.width * layout.channels;
     Plane padded = Plane::scratch(count);  // A kernel may run past the end of its row.
     for (int y = y0; y < y1; ++y) {

@@ -19,7 +19,7 @@ std::uint8_t* levels_at(std::string& pixels, const Box& box, int y) {
 /// An opaque picture. `fill` makes the red, green and blue of row y in the first rows of `scratch`.
 Pixels pack(const Box& box, const std::function<void(int y, Plane& scratch)>& fill) {
   const auto pixels = std::make_shared<std::string>(4 * box.area(), '\0');
-  kernels::for_each_band(box, [&](int y0, int y1) {
+  kernels::for_each_strip(box, [&](int y0, int y1) {
     Plane scratch({0, 0, box.width(), 4}, 1.0f);
     for (int y = y0; y < y1; ++y) {
       const std::array<const float*, 4> rows{scratch.row(0), scratch.row(1), scratch.row(2), scratch.row(3)};
@@ -74,7 +74,7 @@ Pixels depth_pixels(const Box& box, const Plane& depth) {
 }
 
 Pixels id_pixels(const Box& box, const IdPass& pass) {
-  const kernels::Coverage objects = pass.coverage();
+  const kernels::Coverage objects = pass.coverage(pass.canvas());
   return paint(box, [&](int x, int y) {
     const Id id = objects.label({x, y}), mixed = id * 2654435761U;
     const auto channel = [&](int shift) { return 0.25f + static_cast<float>(mixed >> shift & 255) / 340; };
@@ -122,7 +122,7 @@ Pixels display_pixels(const Picture& picture, const OutputPlan& plan) {
   const auto pixels = std::make_shared<std::string>(4 * box.area(), '\0');
   const OutputColor color = page_color(picture, plan);
   std::atomic<bool> is_finite = true;
-  kernels::for_each_band(box, [&](int y0, int y1) {
+  kernels::for_each_strip(box, [&](int y0, int y1) {
     for (int y = y0; y < y1 && is_finite; y += strip_height) {
       Picture strip = picture.cut({box.x0, y, box.x1, std::min(y + strip_height, y1)});
       strip.hold_alpha(AlphaKind::premultiplied);

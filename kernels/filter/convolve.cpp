@@ -44,7 +44,7 @@ Plane convolve(const View& source, const Taps& across, const Taps& down) {
   const int pad = (reach(near) + Plane::slack - 1) / Plane::slack * Plane::slack;  // Keeps the row aligned.
   Plane out(intersect(source.box.grown(reach(near), reach(down)), source.limits));
   const Box& box = out.box();
-  for_each_band(box, [&](int y0, int y1) {
+  for_each_strip(box, [&](int y0, int y1) {
     Plane padded = Plane::scratch(box.width() + 2 * pad);
     for (int y = y0; y < y1; ++y) {
       filter_down(source, down, box.x0 - pad, box.x1 + pad, y, padded.row(0));
@@ -58,7 +58,7 @@ Plane dilate(const View& source, int radius) {
   Plane out(intersect(source.box.grown(radius), source.limits));
   const Box& box = out.box();
   const int x0 = box.x0 - radius, x1 = box.x1 + radius;
-  for_each_band(box, [&](int y0, int y1) {
+  for_each_strip(box, [&](int y0, int y1) {
     Plane rows = Plane::scratch(x1 - x0, 2);
     float* tall = rows.row(0);
     for (int y = y0; y < y1; ++y) {

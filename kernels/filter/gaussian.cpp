@@ -65,7 +65,7 @@ SoftImage blur_sum(const View& source, std::vector<Level> levels) {
     const Box box = intersect(soft.extent(), sum.box());
     if (box.empty()) return;
     const Resampler enlarger = soft.enlarger(box);
-    for_each_band(box, [&](int y0, int y1) {
+    for_each_strip(box, [&](int y0, int y1) {
       Plane working = enlarger.scratch(), row = Plane::scratch(box.width());
       for (int y = y0; y < y1; ++y) {
         add_scaled(sum.at(box.x0, y), enlarger.read_row(soft.view(), y, working, row.row(0)), share, sum.at(box.x0, y),

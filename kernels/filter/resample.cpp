@@ -224,7 +224,7 @@ const float* Resampler::read_row(const View& source, int y, Plane& scratch, floa
 Plane Resampler::operator()(const View& source) const {
   Plane out(region_);
   const int cost_of_a_row = std::max(region_.width(), (source_x1_ - source_x0_) * down_.taps / 2);
-  for_each_band({0, region_.y0, cost_of_a_row, region_.y1}, [&](int y0, int y1) {
+  for_each_strip({0, region_.y0, cost_of_a_row, region_.y1}, [&](int y0, int y1) {
     Plane working = scratch();
     for (int y = y0; y < y1; ++y) row(source, y, working, out.row(y));
   });

@@ -35,7 +35,7 @@ void pipeline(int count, const std::function<void(int)>& work, const std::functi
   });
 }
 
-void for_each_band(const Box& box, const std::function<void(int, int)>& body) {
+void for_each_strip(const Box& box, const std::function<void(int, int)>& body) {
   if (!box.empty()) parallel_ranges(box.y0, box.y1, rows_worth_a_task(box), body);
 }
 

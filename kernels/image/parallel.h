@@ -23,16 +23,17 @@ void pipeline(int count, const std::function<void(int)>& work, const std::functi
 
 inline int rows_worth_a_task(const Box& box) { return std::max(8, 32768 / box.width()); }
 
-/// Calls body(y0, y1) for bands of the box's rows: the place to make scratch rows once.
-void for_each_band(const Box& box, const std::function<void(int, int)>& body);
+/// Calls body(y0, y1) for strips of the box's rows: the place to make scratch rows once.
+void for_each_strip(const Box& box, const std::function<void(int, int)>& body);
 
 void for_each_row(const Box& box, auto&& body) {
-  for_each_band(box, [&](int y0, int y1) {
+  for_each_strip(box, [&](int y0, int y1) {
     for (int y = y0; y < y1; ++y) body(y);
   });
 }
 
 /// Calls body(i, found) for each i of [begin, end), `grain` to a task, and joins what it adds to `found`, in order.
+/// `found` may hold what earlier calls added.
 template <class Item>
 std::vector<Item> collect(int begin, int end, int grain, auto&& body) {
   std::vector<std::vector<Item>> parts(std::max((end - begin + grain - 1) / grain, 0));

@@ -11,14 +11,6 @@
 namespace limn::kernels {
 namespace {
 
-/// Coverage is grainy under blur, and where so little of a surface is seen that few samples reach it. This is how far
-/// the grain moves an edge, as a sigma in pixels.
-float grain_at(const TracePoint& point) {
-  constexpr float at_half_visibility = 0.25f, most = 3;
-  return point.softness +
-         std::min(at_half_visibility * (1 / std::max(point.visibility, negligible_coverage) - 1), most);
-}
-
 /// A grainy border is less surely placed, and the islands that grain makes fade.
 void read_border(Trace& border, const Stratum& stratum) {
   constexpr Smoothstep outgrows_grain{6, 12};  // The length of a loop, in sigmas.
@@ -29,7 +21,7 @@ void read_border(Trace& border, const Stratum& stratum) {
     point.behind_id = stratum.shapes->label(point.behind);
     point.visibility = visibility_at(*stratum.visibility, point.at);
     point.softness = stratum.softness->at(point.at);
-    const float grain = grain_at(point);
+    const float grain = grain_of(point.softness, point.visibility);
     if (grain <= 0) continue;
     point.strength = outgrows_grain(extent / grain);
     point.tolerance = {point.tolerance.x + tolerance_per_sigma * grain,
@@ -45,7 +37,7 @@ void read_wire(Trace& wire, const Stratum& stratum) {
     point.behind_id = stratum.shapes->label(point.behind) != point.front_id ? stratum.shapes->label(point.behind) : 0;
     point.visibility = visibility_at(*stratum.visibility, point.at);
     point.softness = stratum.softness->at(point.at);
-    point.strength *= 1 - speckled_by_blur(grain_at(point));
+    point.strength *= 1 - speckled_by_blur(grain_of(point.softness, point.visibility));
   }
 }
 

@@ -20,7 +20,7 @@ Plane drawn(std::vector<PenLine> lines, const CelRim& rim, const Box& region) {
   const LineRaster raster(std::move(lines), region, rim.aspect);
   Plane lit(region, 0.0f);
   const Box& box = raster.box();
-  for_each_band(box, [&](int y0, int y1) {
+  for_each_strip(box, [&](int y0, int y1) {
     raster.draw(y0, y1, [&](int y, const float* alpha, auto&) { std::copy_n(alpha, box.width(), lit.at(box.x0, y)); });
   });
   return lit;

@@ -80,8 +80,12 @@ class Contours {
   std::vector<std::uint8_t> facings_;
 };
 
-/// Sets each point's room to the thickness of its thing, and its evidence to how much it matters, from 0 to 1.
-void weigh(Trace& line, const Contours& contours, double radius) {
+struct Weights {
+  std::vector<float> thickness;   ///< Of the thing that each point is the edge of.
+  std::vector<float> importance;  ///< From 0 to 1.
+};
+
+Weights weigh(const Trace& line, const Contours& contours, double radius) {
   constexpr float of_a_mark = 0.5f;  // How much a line matters that is on a surface, and no edge of one.
   const auto most = static_cast<float>(2 * radius);
   // At a blade's tip the way through it is long, so the mean is the harmonic one, which the thin stretches decide.
@@ -93,19 +97,20 @@ void weigh(Trace& line, const Contours& contours, double radius) {
   thinness = line.averages(std::move(thinness), static_cast<int>(radius));
   const auto extent = static_cast<float>(line.extent());
   const float is_long = Smoothstep{0, 6 * radius}(extent);
+  std::vector<float> thickness(line.size()), importance(line.size());
   for (int i = 0; i < line.size(); ++i) {
-    TracePoint& point = line.points[i];
-    point.room = std::min({1 / thinness[i], most, line.closed ? extent / 4 : most});
+    const TracePoint& point = line[i];
+    thickness[i] = std::min({1 / thinness[i], most, line.closed ? extent / 4 : most});
     // A border between two objects is short only because others cut it.
     const float as_line = point.front_id != point.behind_id ? 1 : is_long * std::lerp(of_a_mark, 1.0f, edgeness(point));
-    point.evidence = as_line * point.room / most;
+    importance[i] = as_line * thickness[i] / most;
   }
-  line.average(&TracePoint::evidence, static_cast<int>(radius));
+  return {std::move(thickness), line.averages(std::move(importance), static_cast<int>(radius))};
 }
 
 }  // namespace
 
-void measure_room(std::vector<Stroke>& strokes, const Box& frame, double radius) {
+void limit_widths(std::vector<Stroke>& strokes, const Box& frame, double radius) {
   constexpr int ranks = 4;
   constexpr float share_of_thing = 0.25f;  // Of its thickness. Half of a line lies on the thing, from each side.
   constexpr float most_ink = 0.1f;         // Of a neighbourhood, beyond the free lines.
@@ -117,7 +122,9 @@ void measure_room(std::vector<Stroke>& strokes, const Box& frame, double radius)
     for (const StrokePoint& point : stroke.points) line.points.push_back({point, {}});
   });
   const Contours contours(lines, frame);
-  for_each_trace(lines, [&](Trace& line) { weigh(line, contours, radius); });
+  std::vector<Weights> weights(lines.size());
+  const auto weights_of = [&](const Trace& line) -> Weights& { return weights[&line - lines.data()]; };
+  for_each_trace(lines, [&](Trace& line) { weights_of(line) = weigh(line, contours, radius); });
 
   std::array<CellMap, ranks> densities;  // Of the lines from each rank up.
   parallel_ranges(0, ranks, 1, [&](int first, int last) {
@@ -125,7 +132,8 @@ void measure_room(std::vector<Stroke>& strokes, const Box& frame, double radius)
       CellMap lengths(frame, cell_size_for(radius));
       for (const Trace& line : lines) {
         for (int i = 0; i < line.size(); ++i) {
-          const float counts = std::clamp(line[i].evidence * (ranks - 1) + 1 - static_cast<float>(rank), 0.0f, 1.0f);
+          const float counts =
+              std::clamp(weights_of(line).importance[i] * (ranks - 1) + 1 - static_cast<float>(rank), 0.0f, 1.0f);
           if (counts > 0) lengths.cell(line[i].at) += static_cast<float>(line.spacing(i)) * line[i].strength * counts;
         }
       }
@@ -134,15 +142,15 @@ void measure_room(std::vector<Stroke>& strokes, const Box& frame, double radius)
   });
   for_each_trace(lines, [&](Trace& line) {
     for (int i = 0; i < line.size(); ++i) {
-      const float place = line[i].evidence * (ranks - 1);
+      const float place = std::max(weights_of(line).importance[i], 0.0f) * (ranks - 1);
       const int rank = std::min(static_cast<int>(place), ranks - 2);
       const float density = std::lerp(densities[rank].at(line[i].at), densities[rank + 1].at(line[i].at),
                                       place - static_cast<float>(rank));
       const float crowd = density - free_lines * lone_density / static_cast<float>(radius);
-      // The thickness was looked for only so far, and a thing that is thicker leaves room for any line.
-      const float seen = line[i].room / static_cast<float>(2 * radius);
-      const float by_thing = share_of_thing * line[i].room / std::max(1 - seen * seen, 0.0f);
-      strokes[&line - lines.data()].points[i].room = std::min(by_thing, crowd > 0 ? most_ink / crowd : INFINITY);
+      // The thickness was looked for only so far, and a thing that is thicker can take any line.
+      const float seen = weights_of(line).thickness[i] / static_cast<float>(2 * radius);
+      const float by_thing = share_of_thing * weights_of(line).thickness[i] / std::max(1 - seen * seen, 0.0f);
+      strokes[&line - lines.data()].points[i].max_width = std::min(by_thing, crowd > 0 ? most_ink / crowd : INFINITY);
     }
   });
 }

@@ -8,7 +8,7 @@ namespace limn::kernels {
 
 /// Gives each point its `room`: the widest that it can be drawn without filling in the thing that it surrounds, or its
 /// neighbourhood, which is `radius` pixels across each way.
-void measure_room(std::vector<Stroke>& strokes, const Box& frame, double radius);
+void limit_widths(std::vector<Stroke>& strokes, const Box& frame, double radius);
 
 /// Fades the traces where they lie closer together than the detail's size.
 void fade_finer_than(const Detail& detail, Traces& traces, const Box& frame);

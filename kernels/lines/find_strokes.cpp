@@ -25,20 +25,20 @@
 namespace limn::kernels {
 namespace {
 
-Box frame_of(const LineEvidence& evidence) {
-  if (!evidence.frame.empty()) return evidence.frame;
-  if (evidence.depth != nullptr) return evidence.depth->z.box();
-  if (evidence.normals != nullptr) return (*evidence.normals)[0].box();
-  if (evidence.albedo != nullptr) return (*evidence.albedo)[0].box();
+Box frame_of(const LinePasses& passes) {
+  if (!passes.frame.empty()) return passes.frame;
+  if (passes.depth != nullptr) return passes.depth->z.box();
+  if (passes.normals != nullptr) return (*passes.normals)[0].box();
+  if (passes.albedo != nullptr) return (*passes.albedo)[0].box();
   Box frame;
-  for (const auto* strata : {&evidence.objects, &evidence.materials, &evidence.silhouette, &evidence.masks}) {
+  for (const auto* strata : {&passes.objects, &passes.materials, &passes.silhouette, &passes.masks}) {
     for (const Stratum& stratum : *strata) frame = unite(frame, stratum.shapes->box());
   }
   return frame;
 }
 
-int height_of(const LineEvidence& evidence, const Box& frame) {
-  return evidence.frame_height > 0 ? evidence.frame_height : frame.height();
+int height_of(const LinePasses& passes, const Box& frame) {
+  return passes.frame_height > 0 ? passes.frame_height : frame.height();
 }
 
 /// One detector's share of the work. Detectors run side by side, and their lines are then added in order.
@@ -52,19 +52,19 @@ struct Detector {
 
 class Finder {
  public:
-  Finder(const LineEvidence& evidence, const LineSettings& settings, const Box& frame)
-      : evidence_(evidence), settings_(settings), frame_(frame) {
-    for (const Stratum& stratum : evidence.objects) merged_objects_.push_back(merged(stratum, evidence.details));
-    add_borders(LineKind::silhouette, evidence.silhouette);
+  Finder(const LinePasses& passes, const LineSettings& settings, const Box& frame)
+      : passes_(passes), settings_(settings), frame_(frame) {
+    for (const Stratum& stratum : passes.objects) merged_objects_.push_back(merged(stratum, passes.details));
+    add_borders(LineKind::silhouette, passes.silhouette);
     for (const Stratum& stratum : merged_objects_) add({LineKind::objects, [&] { return borders(stratum); }, true});
-    add_borders(LineKind::objects, evidence.masks);
-    add_borders(LineKind::materials, evidence.materials);
-    if (evidence.depth != nullptr && (wants(LineKind::depth) || wants(LineKind::folds)))
-      relief_.emplace(*evidence.depth, evidence.camera);
+    add_borders(LineKind::objects, passes.masks);
+    add_borders(LineKind::materials, passes.materials);
+    if (passes.depth != nullptr && (wants(LineKind::depth) || wants(LineKind::folds)))
+      relief_.emplace(*passes.depth, passes.camera);
     if (relief_) add({LineKind::depth, [this] { return steps(); }});
-    if (evidence.normals != nullptr) add_creases();
+    if (passes.normals != nullptr) add_creases();
     if (relief_) add({LineKind::folds, [this] { return folds(); }});
-    if (evidence.albedo != nullptr) add({LineKind::albedo, [this] { return painted_borders(); }});
+    if (passes.albedo != nullptr) add({LineKind::albedo, [this] { return painted_borders(); }});
   }
 
   std::vector<LineSet::Line> lines() && {
@@ -82,7 +82,7 @@ class Finder {
     std::vector<LineSet::Line> kept = std::move(lines).finish();
     Traces measured;  // Borders know their sides already.
     for (LineSet::Line& line : kept) measured.push_back(line.is_border ? Trace() : std::move(line.trace));
-    order_sides(measured, nullptr, evidence_.depth, frame_);
+    order_sides(measured, nullptr, passes_.depth, frame_);
     for (std::size_t i = 0; i < kept.size(); ++i) {
       if (!kept[i].is_border) kept[i].trace = std::move(measured[i]);
     }
@@ -99,7 +99,7 @@ class Finder {
   void add_borders(LineKind kind, const std::vector<Stratum>& strata) {
     for (const Stratum& stratum : strata) {
       const auto trace = [&] {
-        Traces traces = borders(merged(stratum, evidence_.details));
+        Traces traces = borders(merged(stratum, passes_.details));
         for_each_trace(traces, [](Trace& border) {  // These IDs are not those of objects.
           for (TracePoint& point : border.points) point.front_id = point.behind_id = 0;
         });
@@ -111,20 +111,20 @@ class Finder {
 
   void add_creases() {
     constexpr double spans_in_height = 180;  // A rounded edge takes more pixels in a larger frame.
-    const double span = height_of(evidence_, frame_) / spans_in_height;
+    const double span = height_of(passes_, frame_) / spans_in_height;
     // Over a wide span a turn has no one peak, so it is traced on wider pixels too.
     const int scale = std::max(static_cast<int>(std::lround(span / sharpest_span)), 1);
     const bool draws_contours = detectors_.empty();  // Only if neither borders nor steps do, which place them better.
     const Turn sharp{settings_.crease_angle, scale > 1 ? sharpest_span : span, draws_contours};
     const Turn rounded{sharp.degrees, span / scale};
-    add({LineKind::creases, [=, this] { return trace_turns(*evidence_.normals, sharp); }});
+    add({LineKind::creases, [=, this] { return trace_turns(*passes_.normals, sharp); }});
     if (scale > 1)
-      add({LineKind::creases, [=, this] { return trace_turns(*evidence_.normals, rounded, scale); }, false, scale});
+      add({LineKind::creases, [=, this] { return trace_turns(*passes_.normals, rounded, scale); }, false, scale});
   }
 
   Traces borders(const Stratum& stratum) const {
     Traces traces = trace_shapes(stratum);
-    order_sides(traces, stratum.shapes.get(), stratum.depth_or(evidence_.depth), frame_);
+    order_sides(traces, stratum.shapes.get(), stratum.depth_or(passes_.depth), frame_);
     return traces;
   }
 
@@ -146,7 +146,7 @@ class Finder {
 
   Traces painted_borders() const {
     constexpr float least_contrast = 0.15f;  // About 22 of 255 levels in every channel.
-    return trace_color_edges(*evidence_.albedo, least_contrast);
+    return trace_color_edges(*passes_.albedo, least_contrast);
   }
 
   void run(Detector& detector) const {
@@ -156,7 +156,7 @@ class Finder {
         (detector.kind == LineKind::folds ? apply_threshold : apply_hysteresis)(trace);
         for (TracePoint& point : trace.points) apply_reading(point, detector);
       });
-      for (const Detail& detail : evidence_.details) fade_finer_than(detail, traces, frame_);
+      for (const Detail& detail : passes_.details) fade_finer_than(detail, traces, frame_);
       fade_unsupported(traces, detector.scale, frame_);
       std::erase_if(traces, [](const Trace& trace) {
         return std::ranges::max(trace.points, {}, &TracePoint::strength).strength <= least_strength;
@@ -169,22 +169,22 @@ class Finder {
   /// measured over.
   void apply_reading(TracePoint& point, const Detector& detector) const {
     const bool is_averaged = detector.kind == LineKind::creases || detector.kind == LineKind::albedo;
-    point.softness = evidence_.reading.softness->at(point.at);
-    point.visibility = visibility_at(*evidence_.reading.visibility, point.at);
+    point.softness = passes_.reading.softness->at(point.at);
+    point.visibility = visibility_at(*passes_.reading.visibility, point.at);
     point.strength *= 1 - speckled_by_blur(point.softness / (is_averaged ? sharpest_span * detector.scale : 1));
-    if (!evidence_.details.empty() && is_merged_away(pixel_at(point.at, frame_))) point.strength = 0;
+    if (!passes_.details.empty() && is_merged_away(pixel_at(point.at, frame_))) point.strength = 0;
   }
 
   /// Whether the pixel is on the edge of a strand that is no longer there.
   bool is_merged_away(Pixel pixel) const {
     for (std::size_t i = 0; i < merged_objects_.size(); ++i) {
-      const Coverage &before = *evidence_.objects[i].shapes, &after = *merged_objects_[i].shapes;
+      const Coverage &before = *passes_.objects[i].shapes, &after = *merged_objects_[i].shapes;
       if (after.mixture(pixel).empty() && before.of(after.label(pixel), pixel) < solid_coverage) return true;
     }
     return false;
   }
 
-  const LineEvidence& evidence_;
+  const LinePasses& passes_;
   const LineSettings& settings_;
   Box frame_;
   std::vector<Stratum> merged_objects_;
@@ -194,10 +194,10 @@ class Finder {
 
 }  // namespace
 
-std::vector<Stroke> find_strokes(const LineEvidence& evidence, const LineSettings& settings) {
-  const Box frame = frame_of(evidence);
+std::vector<Stroke> find_strokes(const LinePasses& passes, const LineSettings& settings) {
+  const Box frame = frame_of(passes);
   if (frame.empty()) return {};
-  std::vector<LineSet::Line> lines = Finder(evidence, settings, frame).lines();
+  std::vector<LineSet::Line> lines = Finder(passes, settings, frame).lines();
   std::vector<Stroke> strokes(lines.size());
   parallel_ranges(0, static_cast<int>(lines.size()), 64, [&](int first, int last) {
     for (int i = first; i < last; ++i) {
@@ -207,7 +207,7 @@ std::vector<Stroke> find_strokes(const LineEvidence& evidence, const LineSetting
     }
   });
   constexpr double neighbourhoods_in_height = 60;
-  if (settings.measures_room) measure_room(strokes, frame, height_of(evidence, frame) / neighbourhoods_in_height);
+  if (settings.limits_widths) limit_widths(strokes, frame, height_of(passes, frame) / neighbourhoods_in_height);
   return strokes;
 }
 

@@ -19,7 +19,7 @@ struct LineCamera {
 };
 
 /// The passes of one frame, and what was read in them. Each is optional, and all but the shapes cover the same box.
-struct LineEvidence {
+struct LinePasses {
   std::vector<Stratum> objects{}, materials{}, silhouette{};
   std::vector<Stratum> masks{};  ///< Their borders count as those of objects.
   const Depth* depth = nullptr;
@@ -37,14 +37,14 @@ struct LineSettings {
   LineKinds kinds{LineKind::objects, LineKind::depth, LineKind::creases};  ///< One without its pass finds nothing.
   double crease_angle = 40;    ///< Degrees that normals must turn for a crease, or the shape for a fold.
   double depth_step = 0.005;   ///< The smallest step that is a line, as a share of Depth::scale_at.
-  bool measures_room = false;  ///< Whether to give each point its room.
+  bool limits_widths = false;  ///< Whether to give each point its max_width.
 
   bool operator==(const LineSettings&) const = default;
 };
 
-/// Each line of the frame once, in an order that depends only on the evidence. Where several kinds find one line, the
+/// Each line of the frame once, in an order that depends only on the passes. Where several kinds find one line, the
 /// stroke is of the first of silhouette, objects, materials, depth, creases, folds and albedo, and its points name the
 /// rest.
-std::vector<Stroke> find_strokes(const LineEvidence& evidence, const LineSettings& settings);
+std::vector<Stroke> find_strokes(const LinePasses& passes, const LineSettings& settings);
 
 }  // namespace limn::kernels

@@ -47,11 +47,12 @@ std::optional<LineSet::Meeting> LineSet::meeting_at_edge(int line, bool last) co
   const Trace& trace = lines_[line].trace;
   const double margin = end_reach * lines_[line].scale;
   const Point tip = trace[last ? trace.size() - 1 : 0].at, way = onward(trace, last);
-  const auto room = [&](double at, double along, int low, int high) {
+  const auto to_edge = [&](double at, double along, int low, int high) {
     const double gap = along > 0 ? high - 0.5 - at : at - low + 0.5;
     return gap < margin && along != 0 ? std::min(gap / std::abs(along), 2 * margin) : INFINITY;
   };
-  const double distance = std::min(room(tip.x, way.x, frame_.x0, frame_.x1), room(tip.y, way.y, frame_.y0, frame_.y1));
+  const double distance =
+      std::min(to_edge(tip.x, way.x, frame_.x0, frame_.x1), to_edge(tip.y, way.y, frame_.y0, frame_.y1));
   return std::isinf(distance) ? std::nullopt : std::optional(Meeting{tip + way * distance, 1});
 }
 

@@ -1,4 +1,4 @@
-// Each piece of a line is a capsule, whose coverage comes from the distance to its axis. Pieces are sorted into bands
+// Each piece of a line is a capsule, whose coverage comes from the distance to its axis. Pieces are sorted into strips
 // of rows, and a pixel keeps the most that any piece gives it.
 #include "kernels/lines/line_raster.h"
 
@@ -18,7 +18,7 @@
 namespace limn::kernels {
 namespace {
 
-/// Rows are drawn in bands of square tiles. A wide line skips the tiles that are already full, so that its cost
+/// Rows are drawn in strips of square tiles. A wide line skips the tiles that are already full, so that its cost
 /// follows its edges and not its area.
 constexpr int tile_size = 16;
 /// Every instruction set draws whole groups of this many columns, and so the same pixels.
@@ -86,14 +86,14 @@ HWY_BEFORE_NAMESPACE();
 namespace limn::kernels::HWY_NAMESPACE {
 
 /// Whole groups of columns may run past the box: the piece adds nothing there, and rows have slack.
-HWY_INLINE void draw_pixels(const Piece& piece, const Box& box, TileRow& band) {
+HWY_INLINE void draw_pixels(const Piece& piece, const Box& box, TileRow& strip) {
   const hn::CappedTag<float, column_group> d;
   const auto all = [&](double value) HWY_ATTR { return hn::Set(d, static_cast<float>(value)); };
   const auto one = all(1), half = all(0.5), dx = all(piece.dx), dy = all(piece.dy);
-  const auto left = all(band.box.x0 - piece.from.at.x), first_slope = all(1 / piece.first.half_width),
+  const auto left = all(strip.box.x0 - piece.from.at.x), first_slope = all(1 / piece.first.half_width),
              last_slope = all(1 / piece.last.half_width);
-  const int end = (box.x1 - band.box.x0 + column_group - 1) & -column_group;
-  for (int x = (box.x0 - band.box.x0) & -column_group; x < end; x += static_cast<int>(hn::Lanes(d))) {
+  const int end = (box.x1 - strip.box.x0 + column_group - 1) & -column_group;
+  for (int x = (box.x0 - strip.box.x0) & -column_group; x < end; x += static_cast<int>(hn::Lanes(d))) {
     const auto u = (left + hn::Iota(d, static_cast<float>(x))) * all(piece.aspect);
     for (int y = box.y0; y < box.y1; ++y) {
       const auto v = all(y - piece.from.at.y);
@@ -109,11 +109,11 @@ HWY_INLINE void draw_pixels(const Piece& piece, const Box& box, TileRow& band) {
       };
       const auto alpha = (edge(radius - distance) + edge(radius + distance)) *
                          mix(all(piece.from.opacity), all(piece.to.opacity), along);
-      const auto before = hn::LoadU(d, band.row(0, y) + x), after = hn::Max(alpha, before);
-      hn::StoreU(after, d, band.row(0, y) + x);
-      for (int c = 0; c < 3 && band.colored; ++c) {
+      const auto before = hn::LoadU(d, strip.row(0, y) + x), after = hn::Max(alpha, before);
+      hn::StoreU(after, d, strip.row(0, y) + x);
+      for (int c = 0; c < 3 && strip.colored; ++c) {
         const auto color = mix(all(piece.from.color[c]), all(piece.to.color[c]), along);
-        float* sum = band.row(c + 1, y) + x;
+        float* sum = strip.row(c + 1, y) + x;
         hn::StoreU(hn::LoadU(d, sum) + color * (after - before), d, sum);
       }
     }
@@ -121,20 +121,20 @@ HWY_INLINE void draw_pixels(const Piece& piece, const Box& box, TileRow& band) {
 }
 
 /// With `fills_only`, it draws just the tiles that it fills.
-void draw_piece(const Piece& piece, bool fills_only, TileRow& band) {
-  const Box box = piece.bounds(band.box);
+void draw_piece(const Piece& piece, bool fills_only, TileRow& strip) {
+  const Box box = piece.bounds(strip.box);
   if (box.empty()) return;
-  if (box.width() <= tile_size && !fills_only) return draw_pixels(piece, box, band);
+  if (box.width() <= tile_size && !fills_only) return draw_pixels(piece, box, strip);
   const float margin = tile_radius(piece.aspect), inner = piece.core - margin, outer = piece.reach + margin;
   constexpr double centre = (tile_size - 1) / 2.0;
-  for (int tile = (box.x0 - band.box.x0) / tile_size; band.box.x0 + tile * tile_size < box.x1; ++tile) {
-    if (band.full[tile] >= std::max(piece.from.opacity, piece.to.opacity)) continue;
-    const int x = band.box.x0 + tile * tile_size;
-    const float square = piece.squared_distance(x + centre, band.top + centre);
+  for (int tile = (box.x0 - strip.box.x0) / tile_size; strip.box.x0 + tile * tile_size < box.x1; ++tile) {
+    if (strip.full[tile] >= std::max(piece.from.opacity, piece.to.opacity)) continue;
+    const int x = strip.box.x0 + tile * tile_size;
+    const float square = piece.squared_distance(x + centre, strip.top + centre);
     const bool fills = inner > 0 && square < inner * inner;
     if (square > outer * outer || (fills_only && !fills)) continue;
-    draw_pixels(piece, {std::max(x, box.x0), box.y0, std::min(x + tile_size, box.x1), box.y1}, band);
-    if (fills) band.full[tile] = std::max(band.full[tile], std::min(piece.from.opacity, piece.to.opacity));
+    draw_pixels(piece, {std::max(x, box.x0), box.y0, std::min(x + tile_size, box.x1), box.y1}, strip);
+    if (fills) strip.full[tile] = std::max(strip.full[tile], std::min(piece.from.opacity, piece.to.opacity));
   }
 }
 
@@ -168,9 +168,9 @@ std::optional<LineRaster::Color> only_color(const std::vector<PenLine>& lines) {
   return color;
 }
 
-/// A line's way through one band.
+/// A line's way through one strip.
 struct Passage {
-  int band;
+  int strip;
   LineRaster::Pieces pieces;
   Box box{};
   bool is_wide = false;
@@ -185,12 +185,12 @@ void add_passages(const std::vector<PenPoint>& points, int line, const Box& limi
     const int first = (box.y0 - limits.y0) / tile_size,
               last = box.empty() ? first - 1 : (box.y1 - 1 - limits.y0) / tile_size;
     still_open.clear();
-    for (int band = first; band <= last; ++band) still_open.push_back({band, {line, i, i}});
+    for (int strip = first; strip <= last; ++strip) still_open.push_back({strip, {line, i, i}});
     for (const Passage& passage : open) {
-      if (passage.band < first || passage.band > last) {
+      if (passage.strip < first || passage.strip > last) {
         found.push_back(passage);
       } else {
-        still_open[passage.band - first] = passage;
+        still_open[passage.strip - first] = passage;
       }
     }
     for (Passage& passage : still_open) {
@@ -203,14 +203,14 @@ void add_passages(const std::vector<PenPoint>& points, int line, const Box& limi
   found.insert(found.end(), open.begin(), open.end());
 }
 
-void hand_over(TileRow& band, const LineRaster::RowTaker& take) {
-  for (int y = band.box.y0; y < band.box.y1; ++y) {
+void hand_over(TileRow& strip, const LineRaster::RowTaker& take) {
+  for (int y = strip.box.y0; y < strip.box.y1; ++y) {
     std::array<const float*, 3> color{};
-    for (int c = 0; c < 3 && band.colored; ++c) {
-      divide(band.row(c + 1, y), band.row(0, y), band.row(c + 1, y), band.box.width());
-      color[c] = band.row(c + 1, y);
+    for (int c = 0; c < 3 && strip.colored; ++c) {
+      divide(strip.row(c + 1, y), strip.row(0, y), strip.row(c + 1, y), strip.box.width());
+      color[c] = strip.row(c + 1, y);
     }
-    take(y, band.row(0, y), color);
+    take(y, strip.row(0, y), color);
   }
 }
 
@@ -220,7 +220,7 @@ LineRaster::LineRaster(std::vector<PenLine> lines, const Box& limits, double asp
     : lines_(std::move(lines)),
       limits_(limits),
       aspect_(aspect),
-      bands_((limits.height() + tile_size - 1) / tile_size) {
+      strips_((limits.height() + tile_size - 1) / tile_size) {
   assert(aspect > 0 && std::ranges::all_of(lines_, [](const PenLine& line) { return line.points.size() >= 2; }));
   flat_color_ = only_color(lines_);
   const auto passages = collect<Passage>(0, static_cast<int>(lines_.size()), 64, [&](int i, auto& found) {
@@ -229,7 +229,7 @@ LineRaster::LineRaster(std::vector<PenLine> lines, const Box& limits, double asp
     add_passages(lines_[i].points, i, limits, static_cast<float>(aspect), found);
   });
   for (const Passage& passage : passages) {
-    bands_[passage.band].push_back(passage.pieces);
+    strips_[passage.strip].push_back(passage.pieces);
     box_ = unite(box_, passage.box);
     has_wide_lines_ |= passage.is_wide;
   }
@@ -238,27 +238,27 @@ LineRaster::LineRaster(std::vector<PenLine> lines, const Box& limits, double asp
 void LineRaster::draw(int y0, int y1, const RowTaker& take) const {
   assert(box_.y0 <= y0 && y1 <= box_.y1);
   const int channels = flat_color_ ? 1 : 4, columns = (box_.width() + tile_size - 1) / tile_size * tile_size;
-  TileRow band{{}, 0, !flat_color_, Plane::scratch(columns, channels * tile_size), {}};
+  TileRow strip{{}, 0, !flat_color_, Plane::scratch(columns, channels * tile_size), {}};
   const auto sweep = [&](const std::vector<Pieces>& all, bool fills_only) {
     for (const auto& [index, begin, end] : all) {
       const PenLine& line = lines_[index];
       for (int i = begin; i < end; ++i) {
         const Piece piece{line.points[i], line.points[i + 1], static_cast<float>(aspect_)};
-        HWY_DYNAMIC_DISPATCH(draw_piece)(piece, fills_only, band);
+        HWY_DYNAMIC_DISPATCH(draw_piece)(piece, fills_only, strip);
       }
     }
   };
   for (int i = (y0 - limits_.y0) / tile_size; limits_.y0 + i * tile_size < y1; ++i) {
-    if (bands_[i].empty()) continue;
-    band.top = limits_.y0 + i * tile_size;
-    band.box = {box_.x0, std::max(y0, band.top), box_.x1, std::min(y1, band.top + tile_size)};
-    band.full.assign(columns / tile_size, 0);
+    if (strips_[i].empty()) continue;
+    strip.top = limits_.y0 + i * tile_size;
+    strip.box = {box_.x0, std::max(y0, strip.top), box_.x1, std::min(y1, strip.top + tile_size)};
+    strip.full.assign(columns / tile_size, 0);
     for (int c = 0; c < channels; ++c) {
-      for (int y = band.box.y0; y < band.box.y1; ++y) std::fill_n(band.row(c, y), columns, 0.0f);
+      for (int y = strip.box.y0; y < strip.box.y1; ++y) std::fill_n(strip.row(c, y), columns, 0.0f);
     }
-    if (flat_color_ && has_wide_lines_) sweep(bands_[i], true);  // With one colour, the order is free.
-    sweep(bands_[i], false);
-    hand_over(band, take);
+    if (flat_color_ && has_wide_lines_) sweep(strips_[i], true);  // With one colour, the order is free.
+    sweep(strips_[i], false);
+    hand_over(strip, take);
   }
 }
 

@@ -36,7 +36,7 @@ class LineRaster {
   Box limits_, box_;
   double aspect_;
   std::optional<Color> flat_color_;
-  std::vector<std::vector<Pieces>> bands_;  ///< From the top of the limits.
+  std::vector<std::vector<Pieces>> strips_;  ///< From the top of the limits.
   bool has_wide_lines_ = false;
 };
 

@@ -21,7 +21,7 @@ Rings rings_of(const std::vector<Crossing>& crossings, const Box& box) {
     return static_cast<int>(std::ranges::lower_bound(crossings, std::pair(y, down), {}, place) - crossings.begin());
   };
   const Box squares{box.x0 - 1, box.y0 - 1, box.x1, box.y1};
-  for_each_band(squares, [&](int y0, int y1) {
+  for_each_strip(squares, [&](int y0, int y1) {
     std::vector<int> firsts(squares.width(), untied);
     for (int y = y0; y < y1; ++y) {
       const auto for_each_end = [&, first = start_of(y, false), last = start_of(y + 1, true)](auto visit) {

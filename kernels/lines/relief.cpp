@@ -136,7 +136,7 @@ Vectors shape_normals(const Relief& relief, float step) {
   const Box box{pixels.x0, pixels.y0, pixels.x1 - 1, pixels.y1 - 1};
   if (box.empty()) return {};
   Vectors normals{Plane(box), Plane(box), Plane(box)};
-  for_each_band(box, [&](int y0, int y1) {
+  for_each_strip(box, [&](int y0, int y1) {
     Plane limits = Plane::scratch(pixels.width());
     for (int y = y0; y < y1; ++y) {
       relief.least_rises(y, step, false, limits.row(0));

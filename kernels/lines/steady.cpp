@@ -4,6 +4,7 @@
 // not lead back, or whose depth is another surface's. So nothing is smeared, and what is uncovered leaves no ghost.
 #include "kernels/lines/steady.h"
 
+#include <cstring>
 #include <optional>
 
 #include "kernels/image/parallel.h"
@@ -13,16 +14,34 @@ namespace limn::kernels {
 namespace {
 
 /// In pixels: how far from where its vectors lead a line is still the same one.
-constexpr double same_place = 1;
+constexpr float same_place = 1;
+
+/// The strokes' numbers, from the top of the frame down. In that order, most of what one needs is still in the cache.
+std::vector<int> from_top(const std::vector<Stroke>& strokes) {
+  std::vector<std::pair<double, int>> heights;
+  heights.reserve(strokes.size());
+  for (const Stroke& stroke : strokes)
+    heights.emplace_back(stroke.points[stroke.points.size() / 2].at.y, heights.size());
+  std::ranges::sort(heights);
+  std::vector<int> order(heights.size());
+  std::ranges::transform(heights, order.begin(), &std::pair<double, int>::second);
+  return order;
+}
 
 /// Finds a frame's lines by place.
 class LineIndex {
  public:
   LineIndex(const std::vector<Stroke>& strokes, const Box& frame) : grid_(frame) {
-    for (const Stroke& stroke : strokes) {
+    std::size_t count = 0;
+    for (const Stroke& stroke : strokes) count += stroke.points.size();
+    marks_.reserve(count);
+    for (const int number : from_top(strokes)) {
+      const Stroke& stroke = strokes[number];
       for (std::size_t i = 0; i < stroke.points.size(); ++i) {
-        grid_.add(stroke.points[i].at);
-        marks_.push_back({stroke.points[i].at, direction_of(stroke, i), stroke.points[i].strength});
+        const StrokePoint& point = stroke.points[i];
+        const Point normal = across(direction_of(stroke, i));
+        grid_.add(point.at);
+        marks_.push_back({point.at, static_cast<float>(normal.x), static_cast<float>(normal.y), point.strength});
       }
     }
   }
@@ -38,22 +57,28 @@ class LineIndex {
 
   std::optional<Match> match(Point at, Point direction) const {
     constexpr double parallel = 0.7;  // A cosine.
-    const Mark* best = nullptr;
-    float least = INFINITY;
-    grid_.for_each_within(same_place, at, [&](int number, float squared) {
-      if (squared >= least || std::abs(dot(marks_[number].direction, direction)) < parallel) return;
-      least = squared;
-      best = &marks_[number];
-    });
-    if (best == nullptr) return std::nullopt;
-    const Point normal = across(best->direction);
-    return Match{normal * dot(best->at - at, normal), best->strength};
+    const auto is_parallel = [&](int number) {
+      return std::abs(dot(marks_[number].normal(), across(direction))) >= parallel;
+    };
+    int best = grid_.nearest(at, same_place).number;
+    if (best != PointGrid::none && !is_parallel(best)) {
+      best = PointGrid::none;
+      float least = INFINITY;
+      grid_.for_each_within(same_place, at, [&](int number, float squared) {
+        if (squared < least && is_parallel(number)) least = squared, best = number;
+      });
+    }
+    if (best == PointGrid::none) return std::nullopt;
+    const Mark& mark = marks_[best];
+    return Match{mark.normal() * dot(mark.at - at, mark.normal()), mark.strength};
   }
 
  private:
   struct Mark {
-    Point at, direction;
-    float strength;
+    Point at;
+    float normal_x, normal_y, strength;
+
+    Point normal() const { return {normal_x, normal_y}; }
   };
   PointGrid grid_;
   std::vector<Mark> marks_;
@@ -65,36 +90,56 @@ struct Place {
   float depth;
 };
 
-Point motion_at(const FrameLines& frame, int way, Pixel pixel) {
-  const std::array<Plane, 2>& motion = way > 0 ? *frame.to_next : *frame.to_previous;
-  return {*motion[0].at(pixel.x, pixel.y), *motion[1].at(pixel.x, pixel.y)};
+const std::array<Plane, 2>& motion_of(const FrameLines& frame, int way) {
+  return way > 0 ? *frame.to_next : *frame.to_previous;
 }
 
-/// Of the pixels around a point, the one with the least cost(pixel), and that cost.
-std::pair<Pixel, double> cheapest_around(Point at, const Box& box, auto cost) {
+/// Four pixels of a row, of which the last may be in its slack.
+Float4 four_at(const Plane& plane, int x, int y) {
+  Float4 four;
+  std::memcpy(&four, plane.at(x, y), sizeof four);
+  return four;
+}
+
+/// Of the pixels around a point, the one that costs least, and that cost. costs(x, y) are those of four from there.
+/// Of equals it is the point's own pixel, or else the first.
+std::pair<Pixel, float> cheapest_around(Point at, const Box& box, auto costs) {
   const Pixel middle = pixel_at(at, box);
-  std::pair<Pixel, double> best{middle, cost(middle)};
-  for (int i = 0; i < 9; ++i) {
-    const Pixel pixel = clamped({middle.x + i % 3 - 1, middle.y + i / 3 - 1}, box);
-    if (const double own = cost(pixel); own < best.second) best = {pixel, own};
+  const int left = std::max(middle.x - 1, box.x0), right = std::min(middle.x + 1, box.x1 - 1);
+  const Int4 columns = Int4{0, 1, 2, 3} + left;
+  Float4 least = all_lanes(INFINITY);
+  Int4 rows = Int4{} + middle.y;
+  float own = INFINITY;
+  for (int dy = -1; dy <= 1; ++dy) {
+    const int y = box.clamp_y(middle.y + dy);
+    const Float4 row = costs(left, y);
+    const Int4 is_less = (row < least) & (columns <= right);
+    least = is_less ? row : least;
+    rows = is_less ? Int4{} + y : rows;
+    if (dy == 0) own = row[middle.x - left];
   }
-  return best;
+  const float best = std::min({least[0], least[1], least[2]});
+  const Int4 places = least == best ? (rows - box.y0) * 4 + Int4{0, 1, 2, 3} : Int4{} + 4 * box.height();
+  const int first = std::min({places[0], places[1], places[2]});
+  const bool stays = !(best < own);
+  return {{stays ? middle.x : left + first % 4, stays ? middle.y : box.y0 + first / 4}, stays ? own : best};
 }
 
 /// Where the point is in the next frame that way, if it is seen there. A line moves with the surface in front of it.
-std::optional<Place> carried(const FrameLines& from, const FrameLines& to, int way, Place place) {
-  constexpr double most_approach = 0.1;  // How much of its depth a surface may gain or lose in a frame.
-  const Box& box = (*from.to_next)[0].box();
-  const auto off_depth = [&](const FrameLines& frame, Pixel pixel) {
-    return frame.depth != nullptr ? std::abs(*frame.depth->at(pixel.x, pixel.y) / place.depth - 1) : 0;
+[[gnu::flatten]] std::optional<Place> carried(const FrameLines& from, const FrameLines& to, int way, Place place) {
+  constexpr float most_approach = 0.1f;  // How much of its depth a surface may gain or lose in a frame.
+  const auto &onward = motion_of(from, way), &back = motion_of(to, -way);
+  const auto off_depth = [&](const FrameLines& frame, int x, int y) {
+    return frame.depth != nullptr ? magnitude(four_at(*frame.depth, x, y) / place.depth - 1) : Float4{};
   };
-  const Point move =
-      motion_at(from, way, cheapest_around(place.at, box, [&](Pixel at) { return off_depth(from, at); }).first);
-  const Point there = place.at + move;
-  if (!(length(there - centre_of(pixel_at(there, (*to.to_next)[0].box()))) < 1)) return std::nullopt;
-  const auto [pixel, mismatch] = cheapest_around(there, (*to.to_next)[0].box(), [&](Pixel at) {
-    const Point astray = move + motion_at(to, -way, at);
-    return std::max(dot(astray, astray) / (same_place * same_place), off_depth(to, at) / most_approach);
+  const Pixel start =
+      cheapest_around(place.at, onward[0].box(), [&](int x, int y) { return off_depth(from, x, y); }).first;
+  const float right = *onward[0].at(start.x, start.y), down = *onward[1].at(start.x, start.y);
+  const Point there = place.at + Point{right, down}, outside = there - centre_of(pixel_at(there, back[0].box()));
+  if (!(dot(outside, outside) < 1)) return std::nullopt;
+  const auto [pixel, mismatch] = cheapest_around(there, back[0].box(), [&](int x, int y) {
+    const Float4 dx = four_at(back[0], x, y) + right, dy = four_at(back[1], x, y) + down;
+    return greater(off_depth(to, x, y) / most_approach, (dx * dx + dy * dy) / (same_place * same_place));
   });
   if (!(mismatch <= 1)) return std::nullopt;
   return Place{there, to.depth != nullptr ? *to.depth->at(pixel.x, pixel.y) : place.depth};
@@ -115,6 +160,7 @@ class Steadier {
     Trace stretch;
     std::array<std::vector<float>, 2> moves;
     const auto end_stretch = [&](std::size_t end) {
+      if (stretch.points.empty()) return;
       const bool is_first = stretch.points.size() == end, is_last = end == stroke.points.size();
       stretch.closed = stroke.closed && is_first && is_last;
       if (stretch.size() >= 2) {
@@ -122,7 +168,7 @@ class Steadier {
                              is_last && stroke.last_is_free});
       }
       stretch.points.clear();
-      moves = {};
+      for (std::vector<float>& axis : moves) axis.clear();
     };
     std::vector<std::optional<Place>> places(frames_.size());
     for (std::size_t i = 0; i < stroke.points.size(); ++i) {
@@ -202,9 +248,9 @@ std::vector<Stroke> steadied(std::span<const FrameLines> frames, int now, const 
   for (int k = 0; k < std::ssize(frames); ++k) {
     const std::vector<Stroke>& strokes = *frames[k].strokes;
     std::vector<std::vector<Stroke>> found(strokes.size());
-    parallel_ranges(0, static_cast<int>(strokes.size()), 16, [&](int first, int last) {
-      for (int i = first; i < last; ++i) found[i] = steadier.stretches_of(strokes[i], k);
-    });
+    const std::vector<int> order = from_top(strokes);
+    for_each_index(static_cast<int>(order.size()), 16,
+                   [&](int i) { found[order[i]] = steadier.stretches_of(strokes[order[i]], k); });
     for (std::vector<Stroke>& some : found) std::ranges::move(some, std::back_inserter(all));
   }
   return all;

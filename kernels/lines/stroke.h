@@ -53,8 +53,8 @@ struct StrokePoint {
   /// Above 0 where the stroke is the centre line of a wire: an object too thin to have two sides. The line's width adds
   /// to it.
   float half_thickness = 0;
-  /// The widest that the line can be without crowding the picture, in pixels, once measure_room has been called.
-  float room = INFINITY;
+  /// The widest that the line can be without crowding the picture, in pixels, once limit_widths has been called.
+  float max_width = INFINITY;
   /// A pixel of the frame on each side of the line. Without a depth pass, an object is in front of no object, and
   /// otherwise the choice is only consistent along the stroke. A wire passes through its front pixel.
   Pixel front, behind;

@@ -67,7 +67,7 @@ Plane turning(const Vectors& normals) {
     y = box.clamp_y(y);
     return {normals[0].row(y) + dx, normals[1].row(y) + dx, normals[2].row(y) + dx};
   };
-  for_each_band(box, [&](int y0, int y1) {
+  for_each_strip(box, [&](int y0, int y1) {
     Plane chords = Plane::scratch(width + 1, 3);
     float *sideways = chords.row(0), *up = chords.row(1), *down = chords.row(2);
     sideways[0] = sideways[width] = 0;

@@ -14,7 +14,7 @@ Coverage::Coverage(const Box& box)
       offsets_(allocate(box_.area())) {}
 
 Coverage::Coverage(const View& mask, const Box& box) : Coverage(box) {
-  for_each_band(box, [&](int y0, int y1) {
+  for_each_strip(box, [&](int y0, int y1) {
     Plane scratch = Plane::scratch(box.width());
     for (int y = y0; y < y1; ++y) {
       const float* row = read_row(mask, box.x0, box.x1, y, scratch.row(0));
@@ -30,6 +30,7 @@ Coverage::Coverage(const View& mask, const Box& box) : Coverage(box) {
 }
 
 void Coverage::set(int x0, int x1, int y, Shares objects) {
+  constexpr float rounding = 1e-5f;  // Of two shares that are equal but for this, the first is the label.
   Row& row = rows_[y - box_.y0];
   std::vector<Span>& spans = row.spans;
   assert(x0 == (spans.empty() ? box_.x0 : spans.back().end) && x1 > x0);
@@ -41,7 +42,7 @@ void Coverage::set(int x0, int x1, int y, Shares objects) {
     if (span.count == 2) row.shares.insert(row.shares.end(), span.first_two.begin(), span.first_two.end());
     if (span.count++ >= 2) row.shares.push_back(share);
     rest -= share.amount;
-    if (share.amount > most) most = share.amount, span.label = share.id;
+    if (share.amount > most + rounding) most = share.amount, span.label = share.id;
   };
   for (const Share& share : objects) add(share);
   add({0, rest});

@@ -11,7 +11,7 @@ void place_by_coverage(const Coverage& objects, Crossing& crossing) {
   if (objects.mixture(a).empty() && objects.mixture(b).empty()) return;  // They may be single samples.
   const std::uint32_t first = objects.label(a), second = objects.label(b);
   const float lead = objects.of(first, a) - objects.of(second, a), lag = objects.of(second, b) - objects.of(first, b);
-  if (lead + lag > 0) crossing.at = lead / (lead + lag);
+  if (lead + lag > 0) crossing.at = std::clamp(lead / (lead + lag), 0.0f, 1.0f);
   crossing.tolerance = {sampling_noise, sampling_noise};
 }
 

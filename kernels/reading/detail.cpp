@@ -56,13 +56,15 @@ void resharpen_pixel(std::vector<Share>& shares, double sigma) {
   std::erase_if(shares, [](const Share& share) { return share.id == 0; });
 }
 
-/// Moves the shares of a pixel back toward those that it had.
+/// Moves the shares of a pixel back toward those that it had, which come first, as the first of two equals is the
+/// label.
 void keep_some(std::vector<Share>& shares, const Coverage& objects, Pixel pixel, float kept) {
-  for (Share& share : shares) share.amount *= 1 - kept;
+  const std::vector<Share> moved = std::exchange(shares, {});
   const Share whole{objects.label(pixel), 1};
   for (const Share& share : objects.mixture(pixel).empty() ? Coverage::Shares(&whole, 1) : objects.mixture(pixel)) {
-    if (share.id != 0) add_share(shares, {share.id, kept * share.amount});
+    if (share.id != 0) shares.push_back({share.id, kept * share.amount});
   }
+  for (const Share& share : moved) add_share(shares, {share.id, (1 - kept) * share.amount});
 }
 
 }  // namespace
@@ -102,13 +104,15 @@ Coverage filtered(const Coverage& objects, double sigma, bool resharpen, const V
 }
 
 Plane Detail::zone(const Box& box) const {
-  constexpr float reached = 0.02f;  // Of the blurred matte.
-  if (!matte) return {box, 1.0f};
+  constexpr float reached = 0.02f;                              // Of the blurred matte.
+  const auto weight = static_cast<float>(std::min(size, 1.0));  // It sets in gradually, up to a size of one pixel.
+  if (!matte) return {box, weight};
   const Taps taps = gaussian_taps(size / sigmas_in_size);
   Plane near(box, convolve(matte->view(unite(box, matte->box())), taps, taps).view(box));
   for_each_row(box, [&](int y) {
     scale_and_offset(near.row(y), 1 / reached, 0, near.row(y), box.width());
     saturate_row(near.row(y), near.row(y), box.width());
+    scale_and_offset(near.row(y), weight, 0, near.row(y), box.width());
   });
   return near;
 }

@@ -49,7 +49,7 @@ float middle_of(float a, float b, float c) { return std::max(std::min(a, b), std
 /// Nearly the median of each 3x3: the surface that most of them hit.
 Plane despeckled(const View& z, const Box& region) {
   Plane out(region);
-  for_each_band(region, [&](int y0, int y1) {
+  for_each_strip(region, [&](int y0, int y1) {
     Plane rows = Plane::scratch(region.width() + 2, 3);
     float* middle = rows.row(0);
     for (int y = y0; y < y1; ++y) {

@@ -14,6 +14,13 @@ CellMap softness_of_borders(std::span<const Coverage* const> shapes);
 /// For a frame with no anti-aliased coverage: from where its depth is speckled, which surface/depth_noise.cpp marks.
 CellMap softness_of_speckle(const Depth& depth);
 
+/// Coverage is grainy under blur, and where so little of a surface is seen that few samples reach it. This is how far
+/// the grain moves an edge, as a sigma in pixels.
+inline float grain_of(float softness, float visibility) {
+  constexpr float at_half_visibility = 0.25f, most = 3;
+  return softness + std::min(at_half_visibility * (1 / std::max(visibility, negligible_coverage) - 1), most);
+}
+
 /// From 0 to 1: how surely a pass of one sample a pixel, such as depth, is speckled where the softness is `sigma`.
 /// Depth::speckled is what was seen, whatever its cause; this is what blur alone leads one to expect.
 inline constexpr Smoothstep speckled_by_blur{0.3, 1};

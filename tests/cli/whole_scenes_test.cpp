@@ -42,6 +42,16 @@ TEST_CASE("a pane has lines at its border alone, as strong as it is, and they st
   }
 }
 
+TEST_CASE("a surface that is dithered away, as in a game engine, is not filled with lines") {
+  const Workspace work;
+  const auto is_hit = [](int x, int y) { return x >= 30 && x < 110 && (x + y) % 2 == 0; };
+  save(work / "a.exr", {{{0, 0, 140, 96},
+                         {{"Y", constant(1)},
+                          {"Z", [=](int x, int y) { return is_hit(x, y) ? 4.0f : 6.0f; }},
+                          {"id", [=](int x, int y) { return is_hit(x, y) ? 2.0f : 1.0f; }}}}});
+  CHECK(most_in(alone(work, {"ink", "a.exr"}), {45, 10, 95, 86}) < 0.01);
+}
+
 TEST_CASE("a veil that the depth shows does not hide the outline of what is behind it") {
   const Workspace work;
   const auto veil = [](int x, int y) { return x >= 64 && x < 124 && y >= 4 && y < 124 ? 0.25f : 0.0f; };

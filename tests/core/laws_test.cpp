@@ -73,15 +73,12 @@ TEST_CASE_FIXTURE(SmoothToys, "--mix goes in a straight line from the picture to
 
 TEST_CASE_FIXTURE(SmoothToys, "entries of objects with no style equal one selection") {
   int turn = 0;
-  for_every_effect(6, solids, [&](const EffectType& type, Keys keys) {
+  for_every_effect(6, solids, [&](const EffectType&, Keys keys) {
     keys = with(keys, blends[turn++ % blends.size()]);
     const Picture together = still.draw(with(keys, {{"select", "'1-4'"}}));
     keys.erase("select");
     keys["objects"] = "[{select = 3}, {select = '1,4'}, {select = 2}]";
-    // Ink cuts a line where its entry changes, and draws later entries on top, which shows where lines meet.
-    // Outline's --merge makes one shape of several entries a little differently from one shape of one.
-    const double allowed = type.name == "ink" ? 0.02 : keys.contains("merge") ? 0.002 : 0;
-    CHECK(share_off(still.draw(keys), values_of(together), 1e-3f) <= allowed);
+    CHECK(share_off(still.draw(keys), values_of(together), 1e-3f) == 0);
   });
 }
 
@@ -119,7 +116,6 @@ TEST_CASE_FIXTURE(SmoothToys, "a small change of a value is a small change of th
   for_every_effect(1, {{"exclude", "2"}}, [&](const EffectType& type, const Keys& keys) {
     Step step(type);
     for (const Param& param : test::numbers_of(step)) {
-      if (param.name == "detail") continue;  // A part is merged or it is not.
       // Faults hide where a value is neutral, and code takes a shortcut.
       for (const double value : std::set{param.useful->min, std::clamp(1.0, param.useful->min, param.useful->max)}) {
         const auto at = [&](double number) { return with(keys, {{param.name, fmt::format("{}", number)}}); };
@@ -171,7 +167,9 @@ TEST_CASE("a mirrored scene gives the mirrored picture") {
       const auto expected = [&](int c, int x, int y) {
         return values_of(picture)(c, mirror(x, y).first, mirror(x, y).second);
       };
-      // With --crowding, a few lines come out at another width.
+      // Arcs are fitted from where a line starts, so its mirror image lies a fraction of a pixel aside. The thin lines
+      // of
+      // --crowding show that more.
       CHECK(share_off(mirrored.draw(keys), expected, 0.1f) < (keys.contains("crowding") ? 0.01 : 0.003));
     };
     for_every_effect(4, solids, [&](const EffectType& type, const Keys& keys) {
@@ -227,7 +225,8 @@ TEST_CASE_FIXTURE(SmoothToys, "no value is clamped in silence") {
                                             {{"type", "'glow'"}, {"radius", "6000"}},
                                             {{"type", "'blur'"}, {"sigma", "6000"}},
                                             {{"type", "'highlight'"}, {"growth", "6000"}, {"iterations", "3"}},
-                                            {{"type", "'outline'"}, {"width", "6000"}}}) {
+                                            {{"type", "'outline'"}, {"width", "6000"}},
+                                            {{"type", "'outline'"}, {"world-width", "6000"}}}) {
     CHECK_THROWS_AS_MESSAGE(still.draw(with(keys, doubling)), Error, spelled(keys));
   }
   save(work / "edge.exr",

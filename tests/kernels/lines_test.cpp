@@ -48,7 +48,7 @@ Coverage index_pass(const Formula& index, const Box& box = frame) {
 Coverage mask_of(const Plane& matte) { return {matte.view(), matte.box()}; }
 
 /// The passes with their reading, as ink has them.
-LineEvidence read(Coverage objects, const Depth* depth = nullptr) {
+LinePasses read(Coverage objects, const Depth* depth = nullptr) {
   const Reading reading = read_frame(std::move(objects), depth, nullptr);
   return {.objects = reading.strata, .depth = depth, .reading = reading};
 }
@@ -279,7 +279,7 @@ TEST_CASE("a line that several kinds find is given once, and names them") {
   const Formula inside = [](int x, int y) { return from_middle(x, y) < 30 ? 1.0f : 0.0f; };
   const Plane matte = draw({10, 20, 80, 90}, inside);
   const Depth depth{draw(frame, [&](int x, int y) { return 9 - inside(x, y); })};
-  LineEvidence evidence = read(index_pass(inside), &depth);
+  LinePasses evidence = read(index_pass(inside), &depth);
   evidence.materials = read(index_pass([&](int x, int y) { return inside(x, y) * (x > 40 ? 2.0f : 1.0f); })).objects;
   evidence.silhouette = read(mask_of(matte)).objects;
   const Strokes strokes =
@@ -346,12 +346,12 @@ TEST_CASE("crowded lines have less room than the contour of something large besi
   const Formula blade = [](int x, int y) { return y > 60 && (x + 70) % 6 < 3 ? 1.0f : 0.0f; };
   const Formula near = [&](int x, int y) { return std::hypot(x - 43, y - 35) < 20 ? 1 : blade(x, y); };
   const Depth depth{draw(frame, [&](int x, int y) { return 9 - 4 * near(x, y); })};
-  LineEvidence evidence = read(index_pass(near), &depth);
+  LinePasses evidence = read(index_pass(near), &depth);
   evidence.frame_height = 360;
   for (const Stroke& stroke : find_strokes(evidence, {{LineKind::objects}, 40, 0.005, true})) {
     for (const StrokePoint& point : stroke.points) {
-      if (point.at.y < 50) CHECK(point.room > 20);
-      if (point.at.y > 70 && point.at.x > 5 && point.at.x < 80) CHECK(point.room < 1);
+      if (point.at.y < 50) CHECK(point.max_width > 20);
+      if (point.at.y > 70 && point.at.x > 5 && point.at.x < 80) CHECK(point.max_width < 1);
     }
   }
 }
@@ -393,7 +393,7 @@ TEST_CASE("any passes of any size give sound strokes, and the same on every inst
           box.width() % 2 == 0 ? 2.0f : 0};
       const Vectors normals = tilted([value = blocks(4)](int x, int y) { return 180 * value(x, y); }, box);
       const auto find = [&] {
-        LineEvidence evidence = read(mask_of(draw(box, blocks(1))), &depth);
+        LinePasses evidence = read(mask_of(draw(box, blocks(1))), &depth);
         evidence.materials =
             read(index_pass([value = blocks(2)](int x, int y) { return 3 * value(x, y); }, box)).objects;
         evidence.normals = evidence.albedo = &normals;

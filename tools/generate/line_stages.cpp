@@ -57,7 +57,8 @@ void draw_stages(const fs::path& root, const fs::path& folder) {
   const kernels::LineSettings settings;
   kernels::Traces traces = trace_steps(kernels::Relief(*knight.depth, {}), static_cast<float>(settings.depth_step));
   std::ranges::move(trace_turns(knight.normals->xyz, {settings.crease_angle}), std::back_inserter(traces));
-  save(folder / "stage-borders.png", drawn(trace_shapes(read_objects(knight, knight.objects("")).strata.front())));
+  save(folder / "stage-borders.png",
+       drawn(trace_shapes(read_objects(knight, knight.objects(""), knight.canvas).strata.front())));
   save(folder / "stage-traces.png", drawn(traces));
   for_each_trace(traces, kernels::apply_hysteresis);
   save(folder / "stage-hysteresis.png", drawn(traces));
@@ -66,7 +67,7 @@ void draw_stages(const fs::path& root, const fs::path& folder) {
   for_each_trace(traces, kernels::fit_arcs);
   save(folder / "stage-arcs.png", drawn(traces));
 
-  const Reading reading = read_objects(knight, knight.objects(""));
+  const Reading reading = read_objects(knight, knight.objects(""), knight.canvas);
   traces.clear();
   for (const kernels::Stroke& stroke : find_strokes(
            {.objects = reading.strata, .depth = knight.depth.get(), .normals = &knight.normals->xyz}, settings)) {

@@ -23,6 +23,7 @@ Course::Course(const kernels::Stroke& stroke, double aspect)
     travelled_[i] = length_;
     length_ += length_of(between(i, step(i, 1)));
   }
+  direction_reach_ = std::min(points_in(direction_reach), std::max(size() / 4, 1));
 }
 
 kernels::Point Course::between(int from, int to) const {
@@ -36,10 +37,8 @@ double Course::to_free_end(int i) const {
                   stroke_.last_is_free ? length_ - travelled_[i] : never);
 }
 
-int Course::step(int i, int by) const {
-  const int next = i + by;
-  if (next >= 0 && next < size()) return next;
-  return stroke_.closed ? (next % size() + size()) % size() : std::clamp(next, 0, size() - 1);
+int Course::past_end(int i) const {
+  return stroke_.closed ? (i % size() + size()) % size() : std::clamp(i, 0, size() - 1);
 }
 
 int Course::points_in(double pixels) const {
@@ -48,21 +47,20 @@ int Course::points_in(double pixels) const {
 }
 
 kernels::Point Course::direction(int i) const {
-  const int reach = std::min(points_in(direction_reach), std::max(size() / 4, 1));
-  const kernels::Point chord = between(step(i, -reach), step(i, reach));
+  const kernels::Point chord = between(step(i, -direction_reach_), step(i, direction_reach_));
   const double length = length_of(chord);
   return length > 0 ? kernels::Point{chord.x / length, chord.y / length} : kernels::Point{1, 0};
 }
 
 std::vector<kernels::Point> Course::outwards() const {
-  std::vector<kernels::Point> normals;
-  std::vector<double> sides;
+  std::vector<kernels::Point> normals(size());
+  std::vector<int> sides(size());
   for (int i = 0; i < size(); ++i) {
     const kernels::Point along = direction(i), normal{-along.y, along.x};
     const kernels::Pixel front = stroke_.points[i].front, behind = stroke_.points[i].behind;
     const double across = normal.x * (behind.x - front.x) * aspect_ + normal.y * (behind.y - front.y);
-    normals.push_back(normal);
-    sides.push_back(across == 0 ? 0 : std::copysign(1.0, across));
+    normals[i] = normal;
+    sides[i] = static_cast<int>(across > 0) - static_cast<int>(across < 0);
   }
   const int reach = points_in(side_reach);
   for (int i = 0; i < size(); ++i) {

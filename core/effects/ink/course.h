@@ -16,7 +16,10 @@ class Course {
   /// Along the line from point i to the nearest free end; infinite if it has none.
   double to_free_end(int i) const;
   /// The point that many on from i: round a loop, or as far as an end.
-  int step(int i, int by) const;
+  int step(int i, int by) const {
+    const int next = i + by;
+    return next >= 0 && next < size() ? next : past_end(next);
+  }
   /// Of length 1, taken over a few pixels.
   kernels::Point direction(int i) const;
   /// For each point, at right angles to the line and from its front side to the other. Of length 1, or less where it is
@@ -26,16 +29,22 @@ class Course {
   int points_in(double pixels) const;
   /// The mean of value(j) over the points within `reach` of i.
   double mean(int i, int reach, auto&& value) const {
-    double sum = 0;
-    for (int by = -reach; by <= reach; ++by) sum += value(step(i, by));
-    return sum / (2 * reach + 1);
+    decltype(value(i) + value(i)) sum = 0;
+    if (i >= reach && i + reach < size()) {
+      for (int j = i - reach; j <= i + reach; ++j) sum += value(j);
+    } else {
+      for (int by = -reach; by <= reach; ++by) sum += value(step(i, by));
+    }
+    return sum / (2.0 * reach + 1);
   }
 
  private:
+  int past_end(int i) const;
   kernels::Point between(int from, int to) const;
 
   const kernels::Stroke& stroke_;
   double aspect_, length_ = 0;
+  int direction_reach_;
   std::vector<double> travelled_;
 };
 

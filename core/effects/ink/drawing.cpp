@@ -180,10 +180,10 @@ class Stylist {
     return eased;
   }
 
-  /// Under --crowding, a line takes no more than its room, and where that leaves only a hairline, it is dropped.
+  /// Under --crowding, a line takes no more than its max_width, and where that leaves only a hairline, it is dropped.
   double crowded(double width, const StrokePoint& point, const Style& style) const {
     constexpr kernels::Smoothstep worth_drawing{0.05, 0.2};  // A share of the width.
-    return style.crowding && point.room < width ? point.room * worth_drawing(point.room / width) : width;
+    return style.crowding && point.max_width < width ? point.max_width * worth_drawing(point.max_width / width) : width;
   }
 
   /// It goes on to the first point of the next run.

@@ -35,7 +35,7 @@ Owners::Owners(const Sheet& sheet, const Style& otherwise, const std::vector<Lin
   if (!has_selection_) add_style(otherwise, entries, {});
   for (const auto& [place, ids] : sheet.stage().selection.excluded())
     add_objects(*passes_.ids.at(place), ids, excluded);
-  for (const Selected& group : sheet.stage().selection.groups()) {
+  for (const Selected& group : alike_as_one<Style>(sheet.stage().selection.groups())) {
     const auto owner = static_cast<int>(styles_.size());
     add_style(std::any_cast<Style>(group.style), entries, group.restyles);
     if (group.pass != nullptr) {

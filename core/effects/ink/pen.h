@@ -17,6 +17,7 @@ struct Style {
   std::optional<Corners> corners{};
 
   Params params();
+  bool operator==(const Style&) const = default;
   bool is_dashed() const { return !dash.empty() && dash[1] > 0; }
 };
 

@@ -93,28 +93,27 @@ std::vector<kernels::Stroke> Sheet::trace(const kernels::LineSettings& settings,
   for (Detail& detail : details)
     detail = {detail.size / to_frame_.y.scale, detail.matte ? at_size(detail.matte) : nullptr};
   const double aspect = stage_.scene.pixel_aspect * to_frame_.x.scale / to_frame_.y.scale;
-  kernels::LineEvidence evidence{.depth = passes_.depth.get(),
-                                 .normals = passes_.normals ? &passes_.normals->xyz : nullptr,
-                                 .reading = read_objects(passes_, passes_.objects(stage_.cryptomatte)),
-                                 .details = std::move(details),
-                                 .camera = line_camera(stage_.scene.camera, passes_.display, aspect),
-                                 .frame = passes_.canvas,
-                                 .frame_height = passes_.display.height()};
-  evidence.objects = evidence.reading.strata;
-  for (const Matte& mask : stage_.selection.masks()) evidence.masks.push_back(shape_of(passes_, at_size(mask)));
-  if (passes_.materials) evidence.materials = read_objects(passes_, passes_.materials.get()).strata;
-  if (settings.kinds.has(LineKind::silhouette)) evidence.silhouette = {silhouette()};
+  kernels::LinePasses inputs{.depth = passes_.depth.get(),
+                             .normals = passes_.normals ? &passes_.normals->xyz : nullptr,
+                             .reading = read_objects(passes_, passes_.objects(stage_.cryptomatte), passes_.canvas),
+                             .details = std::move(details),
+                             .camera = line_camera(stage_.scene.camera, passes_.display, aspect),
+                             .frame = passes_.canvas,
+                             .frame_height = passes_.display.height()};
+  inputs.objects = inputs.reading.strata;
+  for (const Matte& mask : stage_.selection.masks()) inputs.masks.push_back(shape_of(passes_, at_size(mask)));
+  if (passes_.materials) inputs.materials = read_objects(passes_, passes_.materials.get(), passes_.canvas).strata;
+  if (settings.kinds.has(LineKind::silhouette)) inputs.silhouette = {silhouette()};
   std::optional<kernels::Vectors> albedo;
-  if (stage_.scene.albedo && settings.kinds.has(LineKind::albedo))
-    evidence.albedo = &albedo.emplace(displayed_albedo());
+  if (stage_.scene.albedo && settings.kinds.has(LineKind::albedo)) inputs.albedo = &albedo.emplace(displayed_albedo());
 
-  std::vector<kernels::Stroke> strokes = kernels::find_strokes(evidence, settings);
+  std::vector<kernels::Stroke> strokes = kernels::find_strokes(inputs, settings);
   if (!stage_.scene.fine) return strokes;
   for (kernels::Stroke& stroke : strokes) {
     for (kernels::StrokePoint& point : stroke.points) {
       point.at = {to_frame_.x(point.at.x + 0.5) - 0.5, to_frame_.y(point.at.y + 0.5) - 0.5};
       point.softness *= static_cast<float>(to_frame_.y.scale);
-      point.room *= static_cast<float>(to_frame_.y.scale);
+      point.max_width *= static_cast<float>(to_frame_.y.scale);
       point.half_thickness *= static_cast<float>(to_frame_.y.scale);
     }
   }

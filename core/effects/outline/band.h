@@ -19,6 +19,7 @@ struct Style {
   std::optional<Corners> corners{};
 
   Params params();
+  bool operator==(const Style&) const = default;
   bool has_band() const { return world_width.value_or(width) > 0; }
 };
 

@@ -15,9 +15,9 @@ std::vector<Band> trace_inner_bands(const Stage& stage, const Parts& parts, bool
           shapes.box().contains(pixel.x, pixel.y) && shapes.of(0, pixel) < 1 - kernels::solid_coverage;
       return is_solid ? shapes.label(pixel) : 0;
     };
-    const kernels::LineEvidence evidence{.depth = stage.scene.depth.get(),
-                                         .reading = {{}, {}, stratum.visibility, stratum.softness}};
-    for (const kernels::Stroke& stroke : find_strokes(evidence, {{kernels::LineKind::depth}})) {
+    const kernels::LinePasses inputs{.depth = stage.scene.depth.get(),
+                                     .reading = {{}, {}, stratum.visibility, stratum.softness}};
+    for (const kernels::Stroke& stroke : find_strokes(inputs, {{kernels::LineKind::depth}})) {
       for (std::size_t i = 0; i < stroke.points.size(); ++i) {
         const kernels::StrokePoint& point = stroke.points[i];
         const Id part = solid_part(point.front), behind = solid_part(point.behind);

@@ -19,9 +19,10 @@ std::vector<Stratum> strata_of_objects(const Stage& stage, const IdPass& pass, c
     for (const Id id : items[i].ids) part_of[id] = static_cast<Id>(i + 1);
     bounds = unite(bounds, pass.bounds(items[i].ids));
   }
-  std::vector<Stratum> strata = read_objects(stage.scene, &pass).strata;
+  bounds = intersect(bounds.grown(margin), stage.canvas());
+  std::vector<Stratum> strata = read_objects(stage.scene, &pass, bounds).strata;
   for (Stratum& stratum : strata) {
-    stratum.shapes = shared(stratum.shapes->relabelled(intersect(bounds.grown(margin), stage.canvas()), [&](Id id) {
+    stratum.shapes = shared(stratum.shapes->relabelled(bounds, [&](Id id) {
       const auto part = part_of.find(id);
       return part != part_of.end() ? part->second : 0;
     }));

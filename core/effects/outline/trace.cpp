@@ -92,15 +92,18 @@ ContourPoint contour_point(const Stage& stage, const Style& style, const kernels
                            kernels::Point along, Pixel inside, Pixel outside, kernels::Anchor anchor) {
   kernels::Point inward = unit(across(kernels::Point{along.x * stage.aspect(), along.y}));
   if (dot(inward, centre_of(inside) - centre_of(outside)) < 0) inward = inward * -1;
-  const double width = style.world_width ? *style.world_width * stage.scene.pixels_per_unit(anchor.z, "--world-width")
-                                         : stage.pixels(style.width);
+  const double width =
+      style.world_width
+          ? stage.within_limit(*style.world_width * stage.scene.pixels_per_unit(anchor.z, "--world-width"),
+                               "--world-width")
+          : stage.pixels(style.width);
   const Pixel pixel = pixel_at(point.at, stage.canvas());
   return {point.at,
           static_cast<float>(inward.x),
           static_cast<float>(inward.y),
           pixel.x,
           pixel.y,
-          static_cast<float>(point.half_thickness + std::min(width, limits::effect_size)),
+          static_cast<float>(point.half_thickness + width),
           point.softness,
           nullptr,
           anchor,

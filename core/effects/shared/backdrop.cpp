@@ -82,8 +82,8 @@ Coat Backdrop::coat(const Stage& stage) const {
     for (int y = y0; y < y1; ++y) {
       Brush::Rows straight{};
       for (int c = 0; c < 3 && plate != nullptr; ++c) {
-        kernels::divide((*plate)[c].row(y), (*plate)[3].row(y), brush.room(c, y), width);
-        straight[c] = brush.room(c, y);
+        kernels::divide((*plate)[c].row(y), (*plate)[3].row(y), brush.draft(c, y), width);
+        straight[c] = brush.draft(c, y);
       }
       brush.lay(y, plate != nullptr ? (*plate)[3].row(y) : nullptr, straight);
     }

@@ -138,7 +138,7 @@ void keep_bright(const Stage& stage, std::vector<Emitter>& emitters, float thres
 void keep_within(std::span<Plane> channels, std::optional<float> limit) {
   const Box& box = channels.front().box();
   const int width = box.width();
-  kernels::for_each_band(box, [&](int y0, int y1) {
+  kernels::for_each_strip(box, [&](int y0, int y1) {
     const std::vector<float> zeros(width), limits(width, limit.value_or(0));
     std::vector<float> gain(width);
     for (int y = y0; y < y1; ++y) {

@@ -33,10 +33,6 @@ Term term_of(const Stage& stage, const Emitter& emitter, int channel, bool premu
   return {emitter.coverage, 1, emitter.own_color ? &(*emitter.own_color)[channel] : &stage.below.color[channel]};
 }
 
-bool is_same(const std::optional<Color>& a, const std::optional<Color>& b) {
-  return a && b ? a->rgb == b->rgb && a->opacity == b->opacity && a->is_srgb == b->is_srgb : !a && !b;
-}
-
 Matte total_coverage(const std::vector<Matte>& mattes) {
   if (mattes.size() == 1) return mattes.front();
   Box bounds;
@@ -57,7 +53,7 @@ std::vector<Emitter> emitters_of(const std::vector<Selected>& selection,
     const std::optional<Color> color = color_of(item);
     const bool fits = item.pass != nullptr && color && (crowd.pass == nullptr || crowd.pass == item.pass);
     if (!tabled || selection.size() <= few || !fits) {
-      auto alike = std::ranges::find_if(by_color, [&](const auto& known) { return is_same(known.first, color); });
+      auto alike = std::ranges::find_if(by_color, [&](const auto& known) { return known.first == color; });
       if (alike == by_color.end()) alike = by_color.insert(alike, {color, {}});
       alike->second.push_back(item.coverage());
       continue;

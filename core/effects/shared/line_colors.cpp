@@ -26,7 +26,7 @@ void LineLook::lay(Brush& brush, int y, float* line, const float* cover, int cou
     return brush.lay(y, line);
   }
   // Paper and then ink are one paint, which covers what either does, in the colours of their shares.
-  const kernels::RgbaRow color{brush.room(0, y), brush.room(1, y), brush.room(2, y), brush.room(3, y)};
+  const kernels::RgbaRow color{brush.draft(0, y), brush.draft(1, y), brush.draft(2, y), brush.draft(3, y)};
   float* ink_share = color[3];
   kernels::scale_and_offset(line, ink_opacity_, 0, ink_share, count);
   kernels::scale_and_offset(ink_share, 1 - paper_amount_, paper_amount_, line, count);
