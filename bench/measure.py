@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import shutil
 import subprocess
 import tempfile
 import time
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from make_frame import make_crowd, make_frame
-from tune_latency import slider_to_picture
+from tune_latency import latencies
 
 SCRIPT = Path(__file__).with_name("opencv_script.py")
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -53,8 +54,9 @@ def against(label: str, ours: float, floor: object, name: str, *commands: Comman
 
 
 class Bench:
-    def __init__(self, limn: Path, work: Path) -> None:
+    def __init__(self, limn: Path, work: Path, scenes: Sequence[Path]) -> None:
         self.limn, self.work, self.frame = limn, work, work / "frame.exr"
+        self.scenes = [EXAMPLES / "renders/meadow.exr", *scenes]
         make_frame(self.frame, 1920, 1080)
 
     def glow(self, source: Path, output: str) -> list[object]:
@@ -183,22 +185,46 @@ class Bench:
             sizes.append(f"{kind.upper()} {out.stat().st_size / theirs.stat().st_size:.2f}x")
         print(f"\nlimn's files against libvips's, in size: {', '.join(sizes)}.")
 
+    def garden(self) -> None:
+        """Adds a whole scene at 1080p to the others."""
+        if not shutil.which("blender"):
+            print("\nBlender is not installed, so the garden and Freestyle are left out.")
+            return
+        table("The garden", "Cycles, s", "Freestyle, s", "limn ink, s", "Ratio")
+        for height in (360, 1080):
+            script = ["-P", SCRIPT.with_name("garden.py"), "--", self.work, height]
+            milliseconds(["blender", "-b", "--factory-startup", "--python-exit-code", 1, *script], runs=1)
+            theirs = json.loads((self.work / "seconds.json").read_text())
+            ours = milliseconds([self.limn, "ink", self.work / "garden.exr", "-o", self.work / "out.exr"]) / 1000
+            row(f"{height}p", theirs["render"], theirs["freestyle"], f"{ours:.2f}", f"{theirs['freestyle'] / ours:.0f}x")
+        self.scenes.insert(1, self.work / "garden.exr")
+
     def scene(self) -> None:
-        table("The meadow, file to file", "limn, ms", "Against the copy")
+        table("File to file, ms", *(f"`{scene.name}`" for scene in self.scenes))
 
-        def timed(*command: object) -> float:
-            return milliseconds([self.limn, *command, EXAMPLES / "renders/meadow.exr", "-o", self.work / "out.exr"])
+        def timed(*command: object) -> list[float]:
+            return [milliseconds([self.limn, *command, scene, "-o", self.work / "out.exr"]) for scene in self.scenes]
 
-        copy = timed("blur", "--mix", 0)
-        row("copying its beauty", copy, "")
+        copies = timed("convert")
+        row("copying the beauty", *map(round, copies))
         for label, command in (
-            ("ink", ["ink"]),
-            ("ink, all sources", ["ink", "--sources", "all"]),
-            ("outline, every object", ["outline", "--select", "*"]),
+            ("`ink`", ["ink"]),
+            ("`ink`, on one thread", "ink --threads 1".split()),
+            ("`ink --sources all`, tapered and weighted", "ink --sources all --end-taper 24 --shadow-weight 1.2".split()),
+            ("`outline --select '*'`", ["outline", "--select", "*"]),
             ("`any/toon.toml`", ["run", str(EXAMPLES / "looks/any/toon.toml")]),
+            ("`any/anime.toml`", ["run", str(EXAMPLES / "looks/any/anime.toml")]),
         ):
-            ours = timed(*command)
-            row(label, ours, f"{ours / copy:.1f}x")
+            row(label, *(f"{ours:.0f} ({ours / copy:.1f}x)" for ours, copy in zip(timed(*command), copies)))
+
+    def steady(self) -> None:
+        table("A shot of 20 frames of the walk", "Plain, ms", "--steady 2, ms", "Ratio")
+        walk = sorted(SCRIPT.with_name("frames").resolve().glob("walk.*.exr"))
+        for number in range(20):
+            (self.work / f"walk.{number}.exr").symlink_to(walk[number % len(walk)])
+        ink = [self.limn, "ink", self.work / "walk.#.exr", "-o", self.work / "inked.#.exr"]
+        times = milliseconds(ink, runs=3), milliseconds([*ink, "--steady", 2], runs=3)
+        row("ink", *map(round, times), f"{times[1] / times[0]:.2f}x")
 
     def finishing(self) -> None:
         table("Finishing a look, 1080p, file to file", "limn, ms", "Its codecs alone, ms", "Ratio")
@@ -244,14 +270,24 @@ class Bench:
             both(f"{effect} --width 10, then 100", *([effect, "--select", "1-2000", "--width", w] for w in (10, 100)))
 
     def tune(self) -> None:
-        table("limn tune, the toon look at 1080p", "From slider to picture, ms")
-        for label, effect, key in (
-            ("rim's strength, which redraws all three effects", 0, "strength"),
-            ("ink's width", 1, "width"),
-            ("ink's crease angle, which finds the lines again", 1, "crease-angle"),
-            ("outline's width", 2, "width"),
-        ):
-            row(label, round(slider_to_picture(self.limn, self.frame, effect, key)))
+        controls = {
+            "a line's width": "0.lines.1.width",
+            "a line's colour": "0.lines.1.color",
+            "the end taper": "0.end-taper",
+            "the crease angle, which finds the lines again": "0.crease-angle",
+            "the detail, which does so too": "0.detail",
+        }
+        table("`any/toon.toml` in tune, ms", *(f"`{scene.name}`" for scene in self.scenes))
+        look = (EXAMPLES / "looks/any/toon.toml").read_text()
+        columns = [latencies(self.limn, look, scene, list(controls.values())) for scene in self.scenes]
+        for label, *times in zip(["the first picture", *controls], *columns):
+            row(label, *map(round, times))
+
+        controls = {"rim's strength": "0.strength", "ink's width": "1.width", "outline's width": "2.width"}
+        table("`toon.toml` in tune, on the ball", "ms")
+        look = (EXAMPLES / "looks/toon.toml").read_text().replace('"Suzanne"', "1")
+        for label, ms in zip(controls, latencies(self.limn, look, self.frame, list(controls.values()))[1:]):
+            row(label, round(ms))
 
     def scale(self) -> None:
         table("One frame, file to file", "1080p, ms", "1080p, MB", "8K, ms", "8K, MB", "Time a pixel", "Memory a pixel")
@@ -274,13 +310,14 @@ class Bench:
 
 
 def main() -> None:
-    sections = "scene", "kernels", "growth", "files", "formats", "finishing", "character", "crowd", "tune", "scale"
+    sections = "garden scene steady kernels growth files formats finishing character crowd tune scale".split()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("limn", type=Path)
     parser.add_argument("--only", choices=sections, action="append", help="run just this table")
+    parser.add_argument("--scene", type=Path, action="append", default=[], help="time this render of your own too")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
-        bench = Bench(args.limn, Path(work))
+        bench = Bench(args.limn, Path(work), args.scene)
         for name in args.only or sections:
             getattr(bench, name)()
 
