@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(limn VERSION 1.1.0 LANGUAGES CXX DESCRIPTION "Rim light, glow, lines, blur and glass for rendered frames")
+project(limn VERSION 1.2.0 LANGUAGES CXX DESCRIPTION "Rim light, glow, lines, blur and glass for rendered frames")
 
 option(BUILD_TESTING "Build the tests" ON)
 option(LIMN_WERROR "Treat warnings as errors, as CI does" OFF)

@@ -2,7 +2,7 @@
 # to a line, so a library that is added there serves the package and the conda route alike.
 package:
   name: limn
-  version: 1.1.0
+  version: 1.2.0
 
 source:
   path: ../..
