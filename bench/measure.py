@@ -196,7 +196,8 @@ class Bench:
             milliseconds(["blender", "-b", "--factory-startup", "--python-exit-code", 1, *script], runs=1)
             theirs = json.loads((self.work / "seconds.json").read_text())
             ours = milliseconds([self.limn, "ink", self.work / "garden.exr", "-o", self.work / "out.exr"]) / 1000
-            row(f"{height}p", theirs["render"], theirs["freestyle"], f"{ours:.2f}", f"{theirs['freestyle'] / ours:.0f}x")
+            lines = theirs["freestyle"]
+            row(f"{height}p", theirs["render"], lines, f"{ours:.2f}", f"{lines / ours:.0f}x")
         self.scenes.insert(1, self.work / "garden.exr")
 
     def scene(self) -> None:
@@ -206,11 +207,11 @@ class Bench:
             return [milliseconds([self.limn, *command, scene, "-o", self.work / "out.exr"]) for scene in self.scenes]
 
         copies = timed("convert")
-        row("copying the beauty", *map(round, copies))
+        row("copying the beauty", *(round(ms) for ms in copies))
         for label, command in (
             ("`ink`", ["ink"]),
             ("`ink`, on one thread", "ink --threads 1".split()),
-            ("`ink --sources all`, tapered and weighted", "ink --sources all --end-taper 24 --shadow-weight 1.2".split()),
+            ("`ink`, all sources, with a pen", "ink --sources all --end-taper 24 --shadow-weight 1.2".split()),
             ("`outline --select '*'`", ["outline", "--select", "*"]),
             ("`any/toon.toml`", ["run", str(EXAMPLES / "looks/any/toon.toml")]),
             ("`any/anime.toml`", ["run", str(EXAMPLES / "looks/any/anime.toml")]),
@@ -224,7 +225,7 @@ class Bench:
             (self.work / f"walk.{number}.exr").symlink_to(walk[number % len(walk)])
         ink = [self.limn, "ink", self.work / "walk.#.exr", "-o", self.work / "inked.#.exr"]
         times = milliseconds(ink, runs=3), milliseconds([*ink, "--steady", 2], runs=3)
-        row("ink", *map(round, times), f"{times[1] / times[0]:.2f}x")
+        row("ink", *(round(ms) for ms in times), f"{times[1] / times[0]:.2f}x")
 
     def finishing(self) -> None:
         table("Finishing a look, 1080p, file to file", "limn, ms", "Its codecs alone, ms", "Ratio")
@@ -281,7 +282,7 @@ class Bench:
         look = (EXAMPLES / "looks/any/toon.toml").read_text()
         columns = [latencies(self.limn, look, scene, list(controls.values())) for scene in self.scenes]
         for label, *times in zip(["the first picture", *controls], *columns):
-            row(label, *map(round, times))
+            row(label, *(round(ms) for ms in times))
 
         controls = {"rim's strength": "0.strength", "ink's width": "1.width", "outline's width": "2.width"}
         table("`toon.toml` in tune, on the ball", "ms")

@@ -342,7 +342,7 @@ TEST_CASE("a painted border is a line, by its contrast") {
   }
 }
 
-TEST_CASE("crowded lines have less room than the contour of something large beside them") {
+TEST_CASE("crowded lines may be less wide than the contour of something large beside them") {
   const Formula blade = [](int x, int y) { return y > 60 && (x + 70) % 6 < 3 ? 1.0f : 0.0f; };
   const Formula near = [&](int x, int y) { return std::hypot(x - 43, y - 35) < 20 ? 1 : blade(x, y); };
   const Depth depth{draw(frame, [&](int x, int y) { return 9 - 4 * near(x, y); })};

@@ -1,0 +1,112 @@
+// The searches among a frame's points and pixels, against looking at them all.
+#include <doctest/doctest.h>
+
+#include <random>
+
+#include "kernels/lines/point_grid.h"
+#include "kernels/lines/tensor_voting.h"
+#include "tests/support/twins.h"
+
+namespace kernels_line_search {
+
+using namespace limn::kernels;
+using namespace limn::test;
+
+namespace {
+
+const Box frame{-7, 5, 73, 65};
+
+/// In sixteenths of a pixel, so that floats hold it exactly and some distances are equal.
+Point somewhere(std::mt19937& random, const Box& box) {
+  const auto along = [&](int first, int size) { return first + static_cast<double>(random() % (16 * size)) / 16; };
+  const double x = along(box.x0, box.width());
+  return {x, along(box.y0, box.height())};
+}
+
+/// What all the points of the traces, which have three each, give to one.
+double votes_for(const Traces& traces, Point at, Point way) {
+  double sum = 0;
+  for (const Trace& trace : traces) {
+    for (int i = 0; i < trace.size(); ++i) {
+      const Point offset = trace[i].at - at, other = trace.direction(i);
+      const double cosine = dot(way, other), weight = length(trace[2].at - trace[0].at) / 4 * trace[i].strength;
+      const double aside = std::abs(dot(offset, across(unit(way + other * (cosine < 0 ? -1 : 1)))));
+      sum += weight * Smoothstep{0, 1}(std::abs(cosine)) * (1 - Smoothstep{0.3, 2}(aside)) *
+             std::max(1 - length(offset) / 11, 0.0);
+    }
+  }
+  return sum;
+}
+
+}  // namespace
+
+TEST_CASE("a grid finds the points that a full search does, in and around its box") {
+  std::mt19937 random(3);
+  PointGrid grid(frame);
+  std::vector<Point> points(3000);
+  for (Point& point : points) grid.add(point = somewhere(random, frame.grown(4)));
+  for (int round = 0; round < 300; ++round) {
+    const Point at = somewhere(random, frame.grown(6));
+    const double radius = 0.5 * (1 + round % 9);
+    const int first = round % 2 == 0 ? 0 : 1501;
+    std::vector<int> within, found;
+    std::pair<double, int> nearest{INFINITY, PointGrid::none};
+    for (int i = 0; i < std::ssize(points); ++i) {
+      const double squared = dot(points[i] - at, points[i] - at);
+      if (squared > radius * radius) continue;
+      within.push_back(i);
+      if (i >= first) nearest = std::min(nearest, {squared, i});
+    }
+    grid.for_each_within(radius, at, [&](int number, float) { found.push_back(number); });
+    std::ranges::sort(found);
+    CHECK(found == within);
+    CHECK(grid.nearest(at, radius, first).number == nearest.second);
+  }
+}
+
+TEST_CASE("tensor voting matches its scalar twin") {
+  std::mt19937 random(5);
+  Traces dashes(150);
+  for (Trace& dash : dashes) {
+    const Point start = somewhere(random, frame.grown(-14)), way = unit(somewhere(random, {-4, -2, 4, 2}));
+    dash.points.resize(3);
+    for (int i = 0; i < 3; ++i) dash.points[i].at = start + way * i;
+  }
+  const Box box{0, 0, 3, static_cast<int>(dashes.size())};
+  const auto strengths = [&] {
+    Traces faded = dashes;
+    fade_unsupported(faded, 1, frame);
+    return draw(box, [&](int i, int dash) { return faded[dash][i].strength; });
+  };
+  const auto twin = [&](int i, int dash) {
+    const Trace& own = dashes[dash];
+    const double alone = 0.9 * 3 * length(own[2].at - own[0].at) / 4;
+    return Smoothstep{1, 8}(std::max(alone, votes_for(dashes, own[i].at, own.direction(i))));
+  };
+  check_twin(strengths, draw(box, twin), 1e-4f);
+}
+
+TEST_CASE("a patch of coverage has what its pixels have, at the borders too") {
+  std::mt19937 random(8);
+  const Box box{-3, 2, 300, 9};
+  Coverage objects(box);
+  for (int y = box.y0; y < box.y1; ++y) {
+    std::vector<Coverage::Run> runs;
+    for (int i = 0; i < 200; ++i) {
+      const int x = box.x0 + static_cast<int>(random() % box.width());
+      runs.push_back({x, x + 1 + i % 4, {1U + i % 5, i % 3 == 0 ? 0.5f : 0.125f}});
+    }
+    objects.set_row(y, runs);
+  }
+  int wrong = 0;
+  for (int round = 0; round < 2000; ++round) {
+    const Pixel at = pixel_at(somewhere(random, box.grown(1)), box.grown(1));
+    const std::uint32_t id = round % 6;
+    const Patch patch = objects.patch_of(id, at);
+    for (int i = 0; i < Patch::size; ++i)
+      wrong += patch.values[i] == objects.of(id, {at.x + i % 5 - 2, at.y + i / 5 - 2}) ? 0 : 1;
+  }
+  CHECK(wrong == 0);
+}
+
+}  // namespace kernels_line_search
