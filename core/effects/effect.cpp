@@ -8,7 +8,7 @@ namespace limn {
 
 double Stage::within_limit(double pixels, std::string_view cause) const {
   if (pixels <= limits::effect_size) return pixels;
-  throw file_error("{}: by {}, a size comes to {:.0f} pixels, past the limit of {}", scene.name, cause, pixels,
+  throw file_error("{}: by {}, a size comes to more than the limit of {} pixels", scene.name, cause,
                    limits::effect_size);
 }
 

@@ -40,7 +40,7 @@ std::optional<Selected> as_objects(const std::vector<Selected>& groups) {
 }
 
 Reading read_objects(const Scene& scene, const IdPass* pass, Box region) {
-  // Where nothing is partial, no part of the frame says anything of another.
+  // Strata, visibility and softness need the whole frame. An opaque, sharp index pass has none of them.
   if (pass == nullptr || pass->is_anti_aliased() || scene.alpha || (scene.depth && !scene.depth->speckled.empty()))
     region = scene.canvas;
   return scene.memo->recall(std::tuple(shared_pass(scene, pass), scene.depth, scene.alpha, region), [&] {

@@ -18,15 +18,18 @@ namespace {
 /// Three values times a weight, and that weight.
 using Weighted = Float4;
 
-Weighted color_at(const Vectors& color, int x, int y) {
-  const auto channel = [&](int c) { return std::clamp(*color[c].at(x, y), 0.0f, 1e4f); };
-  return Weighted{channel(0), channel(1), channel(2), 1};
+/// Above 0.
+float brightness_of(Weighted rgb) {
+  return rgb[0] * luminance_weights[0] + rgb[1] * luminance_weights[1] + rgb[2] * luminance_weights[2] + 1e-4f;
 }
 
-/// Above 0, and at most that of white.
-float brightness_of(Weighted rgb) {
-  return std::min(rgb[0] * luminance_weights[0] + rgb[1] * luminance_weights[1] + rgb[2] * luminance_weights[2], 1.0f) +
-         1e-4f;
+/// No brighter than white, so that a lamp or a firefly does not light up a whole paint.
+Weighted color_at(const Vectors& color, int x, int y) {
+  const auto channel = [&](int c) { return std::min(1e4f, std::max(0.0f, *color[c].at(x, y))); };  // NaN is 0.
+  Weighted rgb{channel(0), channel(1), channel(2), 0};
+  rgb /= std::max(brightness_of(rgb), 1.0f);
+  rgb[3] = 1;
+  return rgb;
 }
 
 /// In cells: the shares of red and of blue, and the stops of brightness.
@@ -40,7 +43,7 @@ Weighted place_of(Weighted rgb) {
   return Weighted{red * scale, blue * scale, stops, 1};
 }
 
-/// Values at the whole places around those from `low` to `high`. Places beyond them are clamped.
+/// A 3D grid with nodes at whole coordinates, which covers `low` to `high` with a margin. Places beyond it are clamped.
 class ColorGrid {
  public:
   ColorGrid(Weighted low, Weighted high) {

@@ -11,7 +11,7 @@ namespace limn::kernels {
 namespace {
 
 /// End 2 i of crossing i is in the square to its right or below it, and its other end in the square before. This has,
-/// for each end, the next of those in its square, round and round.
+/// for each end, the next of those in its square, as a circular list.
 using Rings = std::vector<int>;
 
 Rings rings_of(const std::vector<Crossing>& crossings, const Box& box) {

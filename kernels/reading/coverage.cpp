@@ -94,7 +94,7 @@ Patch Coverage::patch_of(std::uint32_t id, Pixel pixel) const {
     spans[v] = &span_at({columns[0], rows[v]});
   }
   Patch patch;
-  for (int u = 0; u < Patch::width; ++u) {  // By columns, so that the rows wait for memory together.
+  for (int u = 0; u < Patch::width; ++u) {  // By columns, so that the rows' cache misses overlap.
 #pragma GCC unroll 5
     for (int v = 0; v < Patch::width; ++v) {
       spans[v] += static_cast<int>(columns[u] >= spans[v]->end);

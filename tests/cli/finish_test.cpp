@@ -111,6 +111,17 @@ TEST_CASE_FIXTURE(Bench, "without an albedo pass, shade flattens a wall and spar
   for (const int y : {5, 40, 58}) CHECK(cel("G", 60, y) == seen(60, y));
 }
 
+TEST_CASE_FIXTURE(Bench, "shade's guess survives a pixel that is as bright as a float can be") {
+  const Formula one_pixel = inside({30, 20, 31, 21});
+  for (const float alpha : {1.0f, 1e-10f}) {
+    frame({0, 0, 64, 48}, grey([=](int x, int y) { return one_pixel(x, y) > 0 ? 1e37f : 0.5f; }) +
+                              Channels{{"A", [=](int x, int y) { return one_pixel(x, y) > 0 ? alpha : 1; }}});
+    const Image cel = run({"shade"});
+    CHECK(cel("G", 5, 5) == doctest::Approx(0.5).epsilon(0.01));
+    CHECK(std::isfinite(cel.sum("G")));
+  }
+}
+
 TEST_CASE_FIXTURE(Bench, "shade's own light needs only normals, and its tones and thresholds are as given") {
   const Formula leaning = [](int x, int) { return static_cast<float>(x - 50) / 50; };
   const Formula facing = [=](int x, int y) { return std::sqrt(1 - leaning(x, y) * leaning(x, y)); };

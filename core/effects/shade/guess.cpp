@@ -14,12 +14,14 @@ using kernels::Region;
 using kernels::Vectors;
 
 Vectors denoised_color(const Stage& stage) {
+  constexpr float brightest = 1e4f;  // Far more would overflow the filter.
   const Box& box = stage.canvas();
   const kernels::Taps taps = kernels::gaussian_taps(0.7);
   Vectors color;
   for (int c = 0; c < 3; ++c) {
     Plane straight = by_rows(box, [&](int y, float* out) {
       kernels::divide(stage.below.color[c].row(y), stage.below.color[3].row(y), out, box.width());
+      for (float& value : std::span(out, box.width())) value = std::clamp(value, 0.0f, brightest);
     });
     Plane guide = convolve(straight.view(), taps, taps);
     kernels::for_each_row(box, [&](int y) { kernels::square_root(guide.row(y), guide.row(y), box.width()); });
