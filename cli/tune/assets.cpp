@@ -1,6 +1,7 @@
 #include "cli/tune/assets.h"
 
 #include "core/base/json.h"
+#include "core/base/text.h"
 
 namespace limn::cli {
 namespace {
