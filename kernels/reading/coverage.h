@@ -96,7 +96,7 @@ class Coverage {
     return {span.count > 2 ? &rows_[y - box_.y0].shares[span.place] : span.first_two.data(), span.count};
   }
   [[gnu::always_inline]] float share_of(std::uint32_t id, const Span& span, int y) const {
-    const auto if_wanted = [id](const Share& share) {  // With no branch, which could not be foreseen.
+    const auto if_wanted = [id](const Share& share) {  // A branch here would be mispredicted.
       return std::bit_cast<float>(std::bit_cast<std::int32_t>(share.amount) &
                                   -static_cast<std::int32_t>(share.id == id));
     };
