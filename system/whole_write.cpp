@@ -115,7 +115,8 @@ void write_whole(const fs::path& path, std::string_view bytes, Durability durabi
   if (names_descriptor(target) || (fs::exists(target) && !fs::is_regular_file(target))) {  // A pipe or a device.
     return write_checked(Descriptor(checked(open(target.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC))).get(), bytes);
   }
-  if (const std::error_code problem = write_obstacle(target); problem && fs::exists(target))
+  // In this order, as another run may make the file between the two questions.
+  if (const std::error_code problem = fs::exists(target) ? write_obstacle(target) : std::error_code())
     throw std::system_error(problem);
   fs::create_directories(target.parent_path());
   if (write_unnamed(target, bytes, durability)) return;
