@@ -109,13 +109,14 @@ class Glow final : public StyledEffect<GlowStyle> {
   Layer draw(const Stage& stage) const override {
     const std::optional<Rgb> tint = single_color(stage);
     Halo halo = empty_halo(tint);
+    // With no selection to say whose an edge pixel is, a bright one belongs to the lamp beside it.
+    const Matte fade = stage.selection.given() ? stage.fade : stage.fade_within(1);
     kernels::Rgba light;
     Matte first;
     for_each_batch(stage, [&](std::vector<Emitter> emitters) {
       if (threshold_) keep_bright(stage, emitters, static_cast<float>(*threshold_));
       if (!first && !emitters.empty()) first = emitters.front().coverage;
-      // With no selection to say whose an edge pixel is, a bright one belongs to the lamp beside it.
-      if (stage.fade) fade_emitters(stage.selection.given() ? stage.fade : stage.fade_within(1), emitters);
+      if (fade) fade_emitters(fade, emitters);
       for (int c = 0; c < 4; ++c) {
         if (halo.plane_of[c] == c) gather(emitted(stage, emitters, c, true), light[c]);
       }

@@ -167,21 +167,17 @@ class Palette {
 Vectors guess_albedo(const Vectors& color, std::span<const Region> objects) {
   const Box& box = color[0].box();
   Vectors albedo{Plane(box), Plane(box), Plane(box)};
-  const auto repaint = [&](const Region& object) {
+  for_each_index(static_cast<int>(objects.size()), 1, [&](int number) {
+    const Region& object = objects[number];
+    if (object.empty()) return;
     const Palette palette(samples_of(color, object));
-    parallel_ranges(0, static_cast<int>(object.size()), 256, [&](int first, int last) {
-      for (const Box& run : std::span(object).subspan(first, last - first)) {
-        for (int x = run.x0; x < run.x1; ++x) {
-          const Weighted paint = palette.paint_of(color_at(color, x, run.y0));
-          for (int c = 0; c < 3; ++c) *albedo[c].at(x, run.y0) = paint[c];
-        }
+    for_each_index(static_cast<int>(object.size()), 256, [&](int i) {
+      const Box& run = object[i];
+      for (int x = run.x0; x < run.x1; ++x) {
+        const Weighted paint = palette.paint_of(color_at(color, x, run.y0));
+        for (int c = 0; c < 3; ++c) *albedo[c].at(x, run.y0) = paint[c];
       }
     });
-  };
-  parallel_ranges(0, static_cast<int>(objects.size()), 1, [&](int first, int last) {
-    for (int i = first; i < last; ++i) {
-      if (!objects[i].empty()) repaint(objects[i]);
-    }
   });
   return albedo;
 }

@@ -29,13 +29,13 @@ class Course {
   int points_in(double pixels) const;
   /// The mean of value(j) over the points within `reach` of i.
   double mean(int i, int reach, auto&& value) const {
-    decltype(value(i) + value(i)) sum = 0;
+    double sum = 0;
     if (i >= reach && i + reach < size()) {
       for (int j = i - reach; j <= i + reach; ++j) sum += value(j);
     } else {
       for (int by = -reach; by <= reach; ++by) sum += value(step(i, by));
     }
-    return sum / (2.0 * reach + 1);
+    return sum / (2 * reach + 1);
   }
 
  private:

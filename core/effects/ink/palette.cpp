@@ -38,7 +38,7 @@ std::vector<Rgb> surface_colors(const Stage& stage, const kernels::Stroke& strok
   for (int i = 0; i < count; ++i) {
     Rgb mean;
     for (int c = 0; c < 3; ++c)
-      mean[c] = static_cast<float>(course.mean(i, reach, [&](int j) -> double { return colors[j][c]; }));
+      mean[c] = static_cast<float>(course.mean(i, reach, [&](int j) { return colors[j][c]; }));
     Rgb shown = stage.to_srgb(mean);
     for (float& value : shown) value *= static_cast<float>(brightness);
     toned[i] = stage.from_srgb(shown);

@@ -97,12 +97,10 @@ float is_window(const Region& object, const Vectors& color, const Vectors& norma
 
 void leave_out_windows(const Scene& scene, const Vectors& color, std::span<const Region> objects, Plane& is_matte) {
   const std::vector<Rgb> sky = sky_by_row(color, scene.depth->z);
-  kernels::parallel_ranges(0, static_cast<int>(objects.size()), 1, [&](int first, int last) {
-    for (const Region& object : objects.subspan(first, last - first)) {
-      const float kept = 1 - is_window(object, color, scene.normals->xyz, sky);
-      for (const Box& run : object) {
-        for (float& value : std::span(is_matte.at(run.x0, run.y0), run.width())) value *= kept;
-      }
+  kernels::for_each_index(static_cast<int>(objects.size()), 1, [&](int i) {
+    const float kept = 1 - is_window(objects[i], color, scene.normals->xyz, sky);
+    for (const Box& run : objects[i]) {
+      for (float& value : std::span(is_matte.at(run.x0, run.y0), run.width())) value *= kept;
     }
   });
 }
