@@ -8,7 +8,7 @@ set(LIMN_SIMD_TARGETS LIMN_NEON_TARGET=${neon} HWY_COMPILE_ALL_ATTAINABLE
 target_compile_definitions(limn_kernel_options INTERFACE ${LIMN_SIMD_TARGETS})
 # GCC 12's loop vectoriser turns `if (flag)` around AVX-512 arithmetic into a mask that covers one lane. The kernels
 # are vectorised by hand, so they lose nothing without it.
-target_compile_options(limn_kernel_options INTERFACE -fno-tree-vectorize)
+target_compile_options(limn_kernel_options INTERFACE -O3 -fno-trapping-math -fno-tree-vectorize)
 
 limn_headers(limn_kernel_headers ${LIMN_LIGHT_HEADERS})
 target_link_libraries(limn_kernel_headers PRIVATE limn_kernel_options)

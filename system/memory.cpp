@@ -4,12 +4,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdint>
 #include <fstream>
+#include <memory>
 #include <new>
 
 namespace limn::system {
 namespace {
+
+/// glibc's heap serves no block over 32 MB.
+constexpr int huge_heap_block = 30 << 20, huge_heap_blocks = 2;
 
 /// An ordinary page where the kernel has no huge ones.
 std::size_t huge_page_size() {
@@ -39,8 +44,19 @@ std::byte* map_pages(std::size_t bytes) {
 void unmap_pages(std::byte* memory, std::size_t bytes) { munmap(memory, bytes); }
 
 void keep_freed_memory() {
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 2 * huge_heap_blocks * huge_heap_block);
+  mallopt(M_MMAP_THRESHOLD, huge_heap_block + page_size());
+}
+
+/// The blocks are never touched. Once freed they are the top of the heap, and keep the advice.
+void advise_huge_heap() {
+  std::array<std::unique_ptr<std::byte[]>, huge_heap_blocks> blocks;
+  for (auto& block : blocks) {
+    block.reset(new (std::nothrow) std::byte[huge_heap_block]);
+    if (block)
+      madvise(block.get() - reinterpret_cast<std::uintptr_t>(block.get()) % page_size(), huge_heap_block,
+              MADV_HUGEPAGE);
+  }
 }
 
 void use_one_heap() { mallopt(M_ARENA_MAX, 1); }

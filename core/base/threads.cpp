@@ -3,10 +3,12 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_scheduler_observer.h>
 
 #include <algorithm>
 #include <future>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "system/machine.h"
@@ -49,13 +51,27 @@ int startable(int threads) {
   return refused ? 1 + static_cast<int>(trial.size()) / 2 : threads;
 }
 
+/// Prepares the heap of each thread as it first joins the arena.
+class HeapAdviser final : public tbb::task_scheduler_observer {
+ public:
+  explicit HeapAdviser(tbb::task_arena& arena) : task_scheduler_observer(arena) { observe(!system::address_limit()); }
+  ~HeapAdviser() override { observe(false); }
+
+  void on_scheduler_entry(bool /*is_worker*/) override {
+    thread_local bool is_advised = false;
+    if (!std::exchange(is_advised, true)) system::advise_huge_heap();
+  }
+};
+
 }  // namespace
 
 void run_with_threads(int threads, const std::function<void()>& work) {
   system::keep_freed_memory();
   const int count = startable(fitting_address_space(threads > 0 ? threads : usable_cpus()));
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, count);
-  tbb::task_arena(count).execute(work);
+  tbb::task_arena arena(count);
+  const HeapAdviser adviser(arena);
+  arena.execute(work);
 }
 
 void exclusively(std::mutex& mutex, const std::function<void()>& work) {

@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/io/input_file.h"
 #include "core/load/id_runs.h"
+#include "kernels/image/search.h"
 
 namespace limn {
 namespace {
@@ -54,7 +55,7 @@ Id to_normal_float(Id hash) {
 /// `rank` has the IDs and their coverage.
 void add_runs(std::span<const float* const> rank, const PassRow& row, std::vector<IdPass::Run>& runs) {
   constexpr float most_coverage = 2;  // A sharpening filter overshoots 1, but not this far.
-  for_each_run(rank, row.count, [&](int start, int end) {
+  kernels::for_each_run(rank, row.count, [&](int start, int end) {
     auto id = std::bit_cast<Id>(rank[0][start]);
     if ((id & beyond_half_bits) != 0) id = to_normal_float(id);  // A raw hash, and not the ruin of one.
     const float coverage = rank[1][start];

@@ -1,7 +1,6 @@
 #include "core/load/id_runs.h"
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/search.h"
 
 namespace limn {
 namespace {
@@ -50,22 +49,6 @@ struct Strip {
 };
 
 }  // namespace
-
-void for_each_run(std::span<const float* const> channels, int count, const std::function<void(int, int)>& visit) {
-  std::vector<int> ends;
-  for (const float* channel : channels) {
-    const auto known = std::ssize(ends);
-    kernels::for_each_change({channel, channel, channel, channel}, channel + 1, count - 1,
-                             [&](int i) { ends.push_back(i + 1); });
-    std::inplace_merge(ends.begin(), ends.begin() + known, ends.end());
-  }
-  ends.push_back(count);
-  int start = 0;
-  for (const int end : ends) {
-    if (end > start) visit(start, end);
-    start = end;
-  }
-}
 
 void append_run(std::vector<Run>& runs, const Run& run) {
   if (!runs.empty() && runs.back().x1 == run.x0 && runs.back().id == run.id && runs.back().coverage == run.coverage) {

@@ -8,9 +8,6 @@
 /// What index passes and Cryptomattes share on their way into an IdPass.
 namespace limn {
 
-/// From the left, calls visit(start, end) for each stretch over which no channel changes its bits.
-void for_each_run(std::span<const float* const> channels, int count, const std::function<void(int, int)>& visit);
-
 /// Adds a run to a row, joining it to the last if they are alike.
 void append_run(std::vector<IdPass::Run>& runs, const IdPass::Run& run);
 

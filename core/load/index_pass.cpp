@@ -7,6 +7,7 @@
 #include "core/load/id_colors.h"
 #include "core/load/id_filtering.h"
 #include "core/load/id_runs.h"
+#include "kernels/image/search.h"
 
 namespace limn {
 namespace {
@@ -78,7 +79,7 @@ void IndexPass::take(const PassRow& row) {
   const float* alpha = row.channels.size() > pass_.channels.size() ? row.channels.back() : nullptr;
   const bool is_float = !is_integer(pass_.type());
   bool colored = false, grey = true, has_opaque = false, has_clear = false;
-  for_each_run(row.channels, row.count, [&](int start, int end) {
+  kernels::for_each_run(row.channels, row.count, [&](int start, int end) {
     if (is_float && std::abs(red[start]) >= FLT_MAX) return;  // A renderer's mark for nothing hit.
     const Id color = to_level(red[start], 255) << 16 | to_level(green[start], 255) << 8 | to_level(blue[start], 255);
     const auto [r, g, b] = std::bit_cast<std::array<Id, 3>>(std::array{red[start], green[start], blue[start]});
@@ -125,7 +126,7 @@ void IndexPass::read_palette(const FrameFiles& files) {
   std::mutex lock;
   files.read_palette_indices(pass_, [&](const PassRow& row) {
     std::map<Id, Id> seen;
-    for_each_run(row.channels, row.count, [&](int start, int end) {
+    kernels::for_each_run(row.channels, row.count, [&](int start, int end) {
       const std::optional<Id> color = id_at(*colors_, row.x + start, row.y);
       if (!color) return;
       const auto index = static_cast<Id>(row.channels[0][start]);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 /// Four lanes, which every CPU has: for work that comes in fours, where Highway's rows do not fit.
 namespace limn::kernels {
@@ -11,6 +12,12 @@ using Float4 = float __attribute__((vector_size(16)));
 using Int4 = std::int32_t __attribute__((vector_size(16)));
 
 inline Float4 all_lanes(float value) { return Float4{value, value, value, value}; }
+inline Float4 four_from(const float* values) {
+  Float4 four;
+  std::memcpy(&four, values, sizeof four);
+  return four;
+}
+inline bool any(Int4 holds) { return (holds[0] | holds[1] | holds[2] | holds[3]) != 0; }
 inline Float4 lesser(Float4 a, Float4 b) { return a < b ? a : b; }
 inline Float4 greater(Float4 a, Float4 b) { return a > b ? a : b; }
 inline Float4 magnitude(Float4 a) { return greater(a, -a); }

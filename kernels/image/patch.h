@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "kernels/image/float4.h"
 #include "kernels/image/plane.h"
 
 namespace limn::kernels {
@@ -19,11 +20,13 @@ struct Patch {
   float middle() const { return values[size / 2]; }
 
   Pixels between(float low, float high) const {
-    Pixels found = 0;
-#pragma GCC unroll 25
-    for (int i = 0; i < size; ++i)
-      found |= (static_cast<Pixels>(values[i] >= low) & static_cast<Pixels>(values[i] <= high)) << i;
-    return found;
+    Int4 found{};
+    for (int i = 0; i + 4 <= size; i += 4) {
+      const Float4 four = four_from(&values[i]);
+      found |= (four >= low) & (four <= high) & (Int4{1, 2, 4, 8} << i);
+    }
+    const Pixels last = static_cast<Pixels>(values.back() >= low) & static_cast<Pixels>(values.back() <= high);
+    return found[0] | found[1] | found[2] | found[3] | last << (size - 1);
   }
 
   /// Calls visit(dx, dy), row by row.

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/image/search.cpp"
@@ -29,6 +30,19 @@ void for_each_change(const FourRows& others, const float* row, int count, const 
   });
 }
 
+void for_each_run(std::span<const float* const> channels, int count, const std::function<void(int, int)>& visit) {
+  int start = 0;
+  const auto end_run = [&](int end) { visit(std::exchange(start, end), end); };
+  for_each_vector(count - 1, [&](auto d, int x) {
+    const hn::RebindToSigned<decltype(d)> di;
+    auto changed = hn::Zero(di);
+    for (const float* channel : channels)
+      changed = changed | hn::BitCast(di, hn::Xor(hn::LoadU(d, channel + x), hn::LoadU(d, channel + x + 1)));
+    visit_lanes(di, hn::Not(changed == hn::Zero(di)), x + 1, end_run);
+  });
+  if (count > 0) end_run(count);
+}
+
 void for_each_nonzero(const float* row, int count, const Visitor& visit) {
   for_each_vector(count,
                   [&](auto d, int x) { visit_lanes(d, hn::Not(hn::LoadU(d, row + x) == hn::Zero(d)), x, visit); });
@@ -49,6 +63,11 @@ namespace limn::kernels {
 HWY_EXPORT(for_each_change);
 void for_each_change(const FourRows& others, const float* row, int count, const Visitor& visit) {
   HWY_DYNAMIC_DISPATCH(for_each_change)(others, row, count, visit);
+}
+
+HWY_EXPORT(for_each_run);
+void for_each_run(std::span<const float* const> channels, int count, const std::function<void(int, int)>& visit) {
+  HWY_DYNAMIC_DISPATCH(for_each_run)(channels, count, visit);
 }
 
 HWY_EXPORT(for_each_nonzero);

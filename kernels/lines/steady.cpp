@@ -4,7 +4,6 @@
 // not lead back, or whose depth is another surface's. So nothing is smeared, and what is uncovered leaves no ghost.
 #include "kernels/lines/steady.h"
 
-#include <cstring>
 #include <optional>
 
 #include "kernels/image/parallel.h"
@@ -95,11 +94,7 @@ const std::array<Plane, 2>& motion_of(const FrameLines& frame, int way) {
 }
 
 /// Four pixels of a row, of which the last may be in its slack.
-Float4 four_at(const Plane& plane, int x, int y) {
-  Float4 four;
-  std::memcpy(&four, plane.at(x, y), sizeof four);
-  return four;
-}
+Float4 four_at(const Plane& plane, int x, int y) { return four_from(plane.at(x, y)); }
 
 /// Of the pixels around a point, the one that costs least, and that cost. costs(x, y) are those of four from there.
 /// Of equals it is the point's own pixel, or else the first.

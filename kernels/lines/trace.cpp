@@ -31,10 +31,13 @@ std::vector<float> Trace::sums(const std::vector<float>& values, int reach) cons
 
 std::vector<float> Trace::averages(std::vector<float> values, int reach) const {
   if (std::adjacent_find(values.begin(), values.end(), std::not_equal_to()) == values.end()) return values;
-  const std::vector<float> counts = sums(std::vector<float>(points.size(), 1), reach);
+  const auto count_at = [&](int i) {
+    return closed ? 2 * std::min(reach, (size() - 1) / 2) + 1
+                  : std::min(i, reach) + 1 + std::min(size() - 1 - i, reach);
+  };
   for (int round = 0; round < 2; ++round) {
     values = sums(values, reach);
-    for (int i = 0; i < size(); ++i) values[i] /= counts[i];
+    for (int i = 0; i < size(); ++i) values[i] /= static_cast<float>(count_at(i));
   }
   return values;
 }

@@ -73,7 +73,9 @@ struct Heights {
 Anchor anchor_of(const Coverage& shapes, std::uint32_t id, const Depth& depth, Pixel pixel, float visibility) {
   const bool is_speckled = depth.is_speckled(pixel.x, pixel.y), is_sheer = is_speckled && visibility < 0.5f;
   if (!is_speckled && shapes.of(id, pixel) >= solid_coverage) return anchor_at(depth, pixel);
-  return anchor_among(shapes.patch_of(id, pixel), depth, pixel, is_sheer, is_sheer);
+  Patch coverage = shapes.patch_of<1>(id, pixel);
+  if (is_sheer || coverage.between(solid_coverage, INFINITY) == 0) coverage = shapes.patch_of(id, pixel);
+  return anchor_among(coverage, depth, pixel, is_sheer, is_sheer);
 }
 
 Anchor anchor_of(const View& shape, const Depth& depth, Pixel pixel) {

@@ -18,13 +18,9 @@ Coverage::Coverage(const View& mask, const Box& box) : Coverage(box) {
     Plane scratch = Plane::scratch(box.width());
     for (int y = y0; y < y1; ++y) {
       const float* row = read_row(mask, box.x0, box.x1, y, scratch.row(0));
-      int first = 0;
-      const auto end_run = [&](int last) {
-        set(box.x0 + std::exchange(first, last + 1), box.x0 + last + 1, y,
-            std::array{Share{1, std::min(row[last], 1.0f)}});
-      };
-      for_each_change({row + 1, row + 1, row + 1, row + 1}, row, box.width() - 1, end_run);
-      end_run(box.width() - 1);
+      kernels::for_each_run({&row, 1}, box.width(), [&](int start, int end) {
+        set(box.x0 + start, box.x0 + end, y, std::array{Share{1, std::min(row[start], 1.0f)}});
+      });
     }
   });
 }
@@ -85,49 +81,21 @@ bool Coverage::is_anti_aliased() const {
   return std::ranges::any_of(rows_, [](const Row& row) { return row.is_mixed; });
 }
 
+template <int Reach>
 Patch Coverage::patch_of(std::uint32_t id, Pixel pixel) const {
-  std::array<int, Patch::width> columns{}, rows{};
-  for (int u = 0; u < Patch::width; ++u) columns[u] = box_.clamp_x(pixel.x + u - Patch::reach);
-  std::array<const Span*, Patch::width> spans{};
-  for (int v = 0; v < Patch::width; ++v) {
-    rows[v] = box_.clamp_y(pixel.y + v - Patch::reach);
-    spans[v] = &span_at({columns[0], rows[v]});
-  }
-  Patch patch;
-  for (int u = 0; u < Patch::width; ++u) {  // By columns, so that the rows' cache misses overlap.
-#pragma GCC unroll 5
-    for (int v = 0; v < Patch::width; ++v) {
-      spans[v] += static_cast<int>(columns[u] >= spans[v]->end);
-      patch.values[v * Patch::width + u] = share_of(id, *spans[v], rows[v]);
+  Patch patch{};
+  for (int dy = -Reach; dy <= Reach; ++dy) {
+    const int y = box_.clamp_y(pixel.y + dy);
+    const Span* span = &span_at({box_.clamp_x(pixel.x - Reach), y});
+    for (int dx = -Reach; dx <= Reach; ++dx) {
+      span += static_cast<int>(box_.clamp_x(pixel.x + dx) >= span->end);
+      patch.values[Patch::size / 2 + dy * Patch::width + dx] = share_of(id, *span, y);
     }
   }
   return patch;
 }
-
-void Coverage::for_each_run(int x0, int x1, int y, const std::function<void(int, int, Shares)>& visit) const {
-  for (const Span* span = &span_at({x0, y}); x0 < x1; x0 = (span++)->end) {
-    const Shares shares = shares_of(*span, y);
-    visit(x0, std::min(span->end, x1), shares.back().id == 0 ? shares.first(shares.size() - 1) : shares);
-  }
-}
-
-void Coverage::for_each_border(int y, bool down, const std::function<void(int)>& visit) const {
-  const std::vector<Span>& row = rows_[y - box_.y0].spans;
-  if (!down) {
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      if (row[i - 1].label != row[i].label) visit(row[i - 1].end - 1);
-    }
-    return;
-  }
-  const Span *upper = row.data(), *lower = rows_[box_.clamp_y(y + 1) - box_.y0].spans.data();
-  for (int x = box_.x0; x < box_.x1;) {
-    const int end = std::min(upper->end, lower->end);
-    for (; x < end && upper->label != lower->label; ++x) visit(x);
-    x = end;
-    upper += upper->end == end ? 1 : 0;
-    lower += lower->end == end ? 1 : 0;
-  }
-}
+template Patch Coverage::patch_of<1>(std::uint32_t, Pixel) const;
+template Patch Coverage::patch_of<Patch::reach>(std::uint32_t, Pixel) const;
 
 void Coverage::copy_row(std::uint32_t id, int x0, int x1, int y, float* out) const {
   std::fill(out, out + (x1 - x0), 0.0f);

@@ -59,12 +59,32 @@ class Coverage {
     pixel = clamped(pixel, box_);
     return share_of(id, span_at(pixel), pixel.y);
   }
+  /// It is 0 beyond `Reach`.
+  template <int Reach = Patch::reach>
   Patch patch_of(std::uint32_t id, Pixel pixel) const;
 
   /// Calls visit(from, to, objects) for each run of equal pixels among x0..x1-1 of row y. ID 0 is left out.
-  void for_each_run(int x0, int x1, int y, const std::function<void(int, int, Shares)>& visit) const;
+  void for_each_run(int x0, int x1, int y, auto&& visit) const {
+    for (const Span* span = &span_at({x0, y}); x0 < x1; x0 = (span++)->end) {
+      const Shares shares = shares_of(*span, y);
+      visit(x0, std::min(span->end, x1), shares.first(shares.size() - (shares.back().id == 0 ? 1 : 0)));
+    }
+  }
   /// Calls visit(x), in order, where the label of pixel x of row y differs from that to its right or, if `down`, below.
-  void for_each_border(int y, bool down, const std::function<void(int)>& visit) const;
+  void for_each_border(int y, bool down, auto&& visit) const {
+    const std::vector<Span>& row = rows_[y - box_.y0].spans;
+    for (std::size_t i = 1; i < row.size() && !down; ++i) {
+      if (row[i - 1].label != row[i].label) visit(row[i - 1].end - 1);
+    }
+    const Span *upper = row.data(), *lower = rows_[box_.clamp_y(y + 1) - box_.y0].spans.data();
+    for (int x = box_.x0; x < box_.x1 && down;) {
+      const int end = std::min(upper->end, lower->end);
+      for (; x < end && upper->label != lower->label; ++x) visit(x);
+      x = end;
+      upper += upper->end == end ? 1 : 0;
+      lower += lower->end == end ? 1 : 0;
+    }
+  }
   /// One object's coverage of pixels x0..x1-1 of row y, which is 0 outside the box.
   void copy_row(std::uint32_t id, int x0, int x1, int y, float* out) const;
   /// The summed coverage, over `region`, of the objects for which wanted(id).

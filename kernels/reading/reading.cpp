@@ -59,18 +59,22 @@ struct Stratifier {
 
   void show(const Plane& visibility) {
     const Box& box = visibility.box();
-    if (seen.empty()) seen = Plane(box, 0.0f);
-    for_each_row(box, [&](int y) { maximum(seen.row(y), visibility.row(y), seen.row(y), box.width()); });
+    const bool is_first = seen.empty();
+    if (is_first) seen = Plane(box);
+    for_each_row(box, [&](int y) {
+      maximum((is_first ? visibility : seen).row(y), visibility.row(y), seen.row(y), box.width());
+    });
   }
 
   /// Where there is no object, depth may still show a surface that has no ID, and nothing says that it is hidden.
   Plane surface_visibility(const Coverage& objects) && {
     const Box box = seen.box();
     for_each_row(fades_out ? Box() : box, [&](int y) {
-      for (int x = box.x0; x < box.x1; ++x) {
-        const bool is_hit = depth == nullptr || *depth->z.at(x, y) < background_depth;
-        if (*seen.at(x, y) == 0 && is_hit && objects.of(0, {x, y}) == 1) *seen.at(x, y) = 1;
-      }
+      objects.for_each_run(box.x0, box.x1, y, [&](int x0, int x1, Coverage::Shares shares) {
+        for (int x = x0; x < x1 && shares.empty(); ++x) {
+          if (*seen.at(x, y) == 0 && (depth == nullptr || *depth->z.at(x, y) < background_depth)) *seen.at(x, y) = 1;
+        }
+      });
     });
     return std::move(seen);
   }

@@ -75,8 +75,6 @@ CellMap around(const CellMap& sums) {
   return close;
 }
 
-CellMap unless_zero(CellMap map) { return nonzero_bounds(map.cells()).empty() ? CellMap() : std::move(map); }
-
 }  // namespace
 
 CellMap softness_of_borders(std::span<const Coverage* const> shapes) {
@@ -108,7 +106,7 @@ CellMap softness_of_borders(std::span<const Coverage* const> shapes) {
       sigma = share > 0 ? share * sigma / count : 0;
     }
   });
-  return unless_zero(std::move(sigmas));
+  return std::move(sigmas).trimmed();
 }
 
 CellMap softness_of_speckle(const Depth& depth) {
@@ -121,7 +119,7 @@ CellMap softness_of_speckle(const Depth& depth) {
       if (depth.is_speckled(x, y)) map.cell(centre_of({x, y})) = usual_sigma;
     }
   }
-  return unless_zero(map.blurred(cell_size / 2.0));
+  return map.blurred(cell_size / 2.0).trimmed();
 }
 
 }  // namespace limn::kernels

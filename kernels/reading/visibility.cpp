@@ -8,6 +8,7 @@
 #include <atomic>
 
 #include "kernels/filter/convolve.h"
+#include "kernels/image/float4.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
 #include "kernels/image/search.h"
@@ -67,6 +68,18 @@ bool is_among_strands(const View& coverage, const Depth* depth, int x, int y) {
   return sees_sky && most - least > most_uneven;
 }
 
+/// Calls visit(x) where row y is inside, and its value is under `limit`.
+void for_each_partial(const Plane& values, const Plane& outside, int y, float limit, auto visit) {
+  const Box& box = values.box();
+  for (int x = box.x0; x < box.x1; x += 4) {  // The last four may reach into the slack.
+    const Int4 is_partial = (four_from(values.at(x, y)) < limit) & (four_from(outside.at(x, y)) == 0);
+    if (!any(is_partial)) continue;
+    for (int lane = 0; lane < std::min(box.x1 - x, 4); ++lane) {
+      if (is_partial[lane] != 0) visit(x + lane);
+    }
+  }
+}
+
 /// 0 on the inside of a surface, and 1 on the climbs and where there is no coverage.
 Plane outside_of(const Plane& coverage, const Plane& smooth, const Depth* depth) {
   const Box& box = coverage.box();
@@ -93,10 +106,9 @@ Plane outside_of(const Plane& coverage, const Plane& smooth, const Depth* depth)
     }
   }
   for_each_row(box, [&](int y) {
-    for (int x = box.x0; x < box.x1; ++x) {
-      if (*outside.at(x, y) == 0 && *coverage.at(x, y) < 1 && is_among_strands(coverage.view(), depth, x, y))
-        *outside.at(x, y) = 1;
-    }
+    for_each_partial(coverage, outside, y, 1, [&](int x) {
+      if (is_among_strands(coverage.view(), depth, x, y)) *outside.at(x, y) = 1;
+    });
   });
   return outside;
 }
@@ -106,10 +118,7 @@ float least_inside(const Plane& values, const Plane& outside) {
   const Box& box = values.box();
   return std::ranges::min(collect_rows<float>(box, [&](int y, auto& found) {
     float least = 1;
-    const float *value = values.row(y), *is_outside = outside.row(y);
-    for (int i = 0; i < box.width(); ++i) {
-      if (value[i] + is_outside[i] < nearly_opaque.to) least = std::min(least, value[i]);
-    }
+    for_each_partial(values, outside, y, nearly_opaque.to, [&](int x) { least = std::min(least, *values.at(x, y)); });
     found.push_back(least);
   }));
 }

@@ -4,8 +4,11 @@
 
 #include <atomic>
 #include <cmath>
+#include <span>
 
+#include "kernels/image/float4.h"
 #include "kernels/image/parallel.h"
+#include "kernels/image/search.h"
 
 namespace limn::kernels {
 namespace {
@@ -36,27 +39,33 @@ struct LargestSpecks {
   }
 };
 
-/// Calls found(x, size) for each speck of row y, with its size as a share of the scale.
+/// Calls found(x, size) for each speck of row y, with its size as a share of the scale. It takes four pixels at a time,
+/// of which the last may lie in the slack.
 void find_specks(const Depth& depth, const Box& inner, int y, auto found) {
+  constexpr float rounding_margin = 1.5f;  // Rounding alone makes specks of one level.
   const std::ptrdiff_t down = depth.z.stride();
-  const float* z = depth.z.at(inner.x0, y);
-  const auto bend = [](const float* at, std::ptrdiff_t step) { return (at[-step] - *at) + (at[step] - *at); };
-  for (int x = inner.x0; x < inner.x1; ++x, ++z) {
-    const float across = bend(z, 1), scale = depth.scale_at(std::min(z[0], z[1]));
-    if (std::abs(across) <= 2 * faintest_speck * scale) continue;
-    const float sign = std::copysign(1.0f, across);
-    const float of_neighbours = -std::max(
-        {sign * bend(z - 1, 1), sign * bend(z + 1, 1), sign * bend(z - down, down), sign * bend(z + down, down)});
-    const float falling = sign * bend(z, down + 1), rising = sign * bend(z, down - 1);
-    const bool is_dither = std::max({std::abs(falling), std::abs(rising), std::abs(sign * across - of_neighbours),
-                                     std::abs(across - bend(z, down))}) < dither_error * sign * across;
-    const float size = std::min(
-        {sign * across / 2, sign * bend(z, down) / 2, of_neighbours, is_dither ? INFINITY : std::min(falling, rising)});
-    if (size <= faintest_speck * scale || size * most_lopsided <= sign * across ||
-        size * most_lopsided <= sign * bend(z, down))
-      continue;
-    constexpr float rounding_margin = 1.5f;  // Rounding alone makes specks of one level.
-    if (size > rounding_margin * depth.uncertainty_at(x, y)) found(x, std::min(size / scale, background_depth));
+  const auto bend = [](const float* at, std::ptrdiff_t step) {
+    return (four_from(at - step) - four_from(at)) + (four_from(at + step) - four_from(at));
+  };
+  for (int x = inner.x0; x < inner.x1; x += 4) {
+    const float* z = depth.z.at(x, y);
+    const Float4 scale = depth.yardstick > 0 ? all_lanes(depth.yardstick) : lesser(four_from(z), four_from(z + 1));
+    const Float4 sign = bend(z, 1) < 0 ? all_lanes(-1) : all_lanes(1), across = sign * bend(z, 1),
+                 upright = sign * bend(z, down);
+    if (!any(lesser(across, upright) > 2 * faintest_speck * scale)) continue;
+    const Float4 of_neighbours = -greater(greater(sign * bend(z - 1, 1), sign * bend(z + 1, 1)),
+                                          greater(sign * bend(z - down, down), sign * bend(z + down, down)));
+    const Float4 falling = sign * bend(z, down + 1), rising = sign * bend(z, down - 1);
+    const Int4 is_dither =
+        greater(greater(magnitude(falling), magnitude(rising)),
+                greater(magnitude(across - of_neighbours), magnitude(across - upright))) < dither_error * across;
+    const Float4 size = lesser(lesser(lesser(across, upright) / 2, of_neighbours),
+                               is_dither ? all_lanes(INFINITY) : lesser(falling, rising));
+    const Int4 is_speck = (size > faintest_speck * scale) & (size * most_lopsided > greater(across, upright));
+    for (int lane = 0; lane < std::min(inner.x1 - x, 4) && any(is_speck); ++lane) {
+      if (is_speck[lane] != 0 && size[lane] > rounding_margin * depth.uncertainty_at(x + lane, y))
+        found(x + lane, std::min(size[lane] / scale[lane], background_depth));
+    }
   }
 }
 
@@ -91,8 +100,10 @@ Plane noise_by_tile(const Depth& depth, const Box& inner) {
       const int left = std::max(0, std::min(x - 1, tiles.x1 - 3)), top = std::max(0, std::min(y - 1, tiles.y1 - 3));
       const Box block = intersect({left, top, left + 3, top + 3}, tiles);
       LargestSpecks around;
-      for (int i = 0; i < block.area(); ++i) {
-        for (const float size : largest[top + i / block.width()][left + i % block.width()].sizes) around.add(size);
+      for (int v = block.y0; v < block.y1; ++v) {
+        for (const LargestSpecks& tile : std::span(largest[v]).subspan(block.x0, block.width())) {
+          for (int k = 0; k < specks_kept && tile.sizes[k] > 0; ++k) around.add(tile.sizes[k]);
+        }
       }
       *noise.at(x, y) = around.sizes.back();
     }
@@ -119,17 +130,21 @@ DepthNoise add_noise(Depth& depth) {
   const DepthNoise summary = summarise(noise);
   if (summary.coverage == 0) return summary;
   if (depth.uncertainty.empty()) depth.uncertainty = Plane(box, 0);
-  Plane speckled(box);
+  Plane speckled(box, 0);
+  std::atomic<bool> is_speckled = false;
   for_each_row(box, [&](int y) {
     const float *z = depth.z.row(y), *sizes = noise.row((y - box.y0) / tile_size);
     float* uncertainty = depth.uncertainty.row(y);
-    for (int i = 0; i < box.width(); ++i) {
-      const float step = std::min(steps_per_speck * sizes[i / tile_size] * depth.scale_at(z[i]), background_depth);
-      if (z[i] < background_depth) uncertainty[i] = std::max(uncertainty[i], step);
-      speckled.row(y)[i] = sizes[i / tile_size] > occluding_step ? 1 : 0;
-    }
+    for_each_nonzero(sizes, noise.box().width(), [&](int tile) {
+      for (int i = tile * tile_size; i < std::min((tile + 1) * tile_size, box.width()); ++i) {
+        const float step = std::min(steps_per_speck * sizes[tile] * depth.scale_at(z[i]), background_depth);
+        if (z[i] < background_depth) uncertainty[i] = std::max(uncertainty[i], step);
+        speckled.row(y)[i] = sizes[tile] > occluding_step ? 1 : 0;
+      }
+      if (sizes[tile] > occluding_step && !is_speckled) is_speckled = true;
+    });
   });
-  if (!nonzero_bounds(speckled).empty()) depth.speckled = std::move(speckled);
+  if (is_speckled) depth.speckled = std::move(speckled);
   return summary;
 }
 

@@ -127,23 +127,15 @@ class Strip {
 
   std::vector<PaintRun> runs(int y) const {
     std::vector<PaintRun> found;
-    const float* alpha = sum_[3].row(y);
-    int first = 0;
-    const auto end_run = [&](int last) {
-      const int from = std::exchange(first, last + 1);
-      if (alpha[last] == 0) return;
-      PaintRun& run = found.emplace_back(PaintRun{box_.x0 + from, box_.x0 + first, {0, 0, 0, alpha[last]}});
-      for (int c = 0; c < 3 && !sum_[0].empty(); ++c) run.paint[c] = sum_[c].row(y)[last] / alpha[last];
-    };
-    if (sum_[0].empty()) {
-      kernels::for_each_change({alpha + 1, alpha + 1, alpha + 1, alpha + 1}, alpha, box_.width() - 1, end_run);
-    } else {
-      for (int i = 0; i + 1 < box_.width(); ++i) {
-        if (std::ranges::any_of(sum_, [&](const Plane& plane) { return plane.row(y)[i] != plane.row(y)[i + 1]; }))
-          end_run(i);
-      }
-    }
-    end_run(box_.width() - 1);
+    std::array<const float*, 4> rows{};
+    const int first = sum_[0].empty() ? 3 : 0;
+    for (int c = first; c < 4; ++c) rows[c] = sum_[c].row(y);
+    kernels::for_each_run(std::span(rows).subspan(first), box_.width(), [&](int start, int end) {
+      const float alpha = rows[3][start];
+      if (alpha == 0) return;
+      PaintRun& run = found.emplace_back(PaintRun{box_.x0 + start, box_.x0 + end, {0, 0, 0, alpha}});
+      for (int c = first; c < 3; ++c) run.paint[c] = rows[c][start] / alpha;
+    });
     return found;
   }
 
