@@ -53,7 +53,7 @@ class Cross {
         matte_(matte),
         across_(across),
         down_(down),
-        scratch_(Plane::scratch(width, 10)) {}
+        scratch_(Plane::scratch(width, 17)) {}
 
   /// Sets `edge` to 1 on lines and 0 elsewhere, for pixels x0..x1-1.
   void find(int x0, int x1, int y, float* edge) {
@@ -66,23 +66,19 @@ class Cross {
       return {plane(0), {plane(1), plane(2), plane(3)}};
     };
     const int count = x1 - x0;
-    const auto test = [&](bool with_depth, float* out) {
-      std::fill_n(out, count, 0.0f);
-      for (const int dx : {across_, -across_}) {
-        kernels::SurfaceRow a = corner(dx, -down_, 0), b = corner(-dx, down_, 4);
-        if (!with_depth) a.depth = b.depth = nullptr;
-        mark_differences(a, b, surface_.test, out, count);
-      }
-    };
-    test(true, edge);
-    if (surface_.visibility) test(false, scratch_.row(9));
+    kernels::CrossRows corners{corner(across_, -down_, 0), corner(-across_, down_, 4), corner(-across_, -down_, 8),
+                               corner(across_, down_, 12)};
+    roberts_row(corners, surface_.test, edge, count);
+    float* by_normals = scratch_.row(16);
+    for (kernels::SurfaceRow& row : corners) row.depth = nullptr;
+    if (surface_.visibility) roberts_row(corners, surface_.test, by_normals, count);
     if (surface_.visibility || surface_.excluded)
-      kernels::for_each_nonzero(edge, count, [&](int i) { edge[i] = strength(x0 + i, y, scratch_.row(9) + i); });
+      kernels::for_each_nonzero(edge, count, [&](int i) { edge[i] = strength(x0 + i, y, by_normals + i); });
     if (matte_ == nullptr) return;
 
     // A selection picks whole lines, on both sides of its border.
     constexpr float touching = 0.25f;  // Well under a half, so that a thin object's lines count too.
-    float* touched = scratch_.row(8);
+    float* touched = scratch_.row(1);
     std::fill_n(touched, count, 0.0f);
     for (const int dx : {across_, -across_}) {
       for (const int dy : {down_, -down_}) kernels::maximum(touched, read(matte_, dx, dy, 0), touched, count);

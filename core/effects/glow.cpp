@@ -111,6 +111,7 @@ class Glow final : public StyledEffect<GlowStyle> {
     Halo halo = empty_halo(tint);
     // With no selection to say whose an edge pixel is, a bright one belongs to the lamp beside it.
     const Matte fade = stage.selection.given() ? stage.fade : stage.fade_within(1);
+    const auto room_for = std::bind_front(&Overflow::room_for, overflow(stage));
     kernels::Rgba light;
     Matte first;
     for_each_batch(stage, [&](std::vector<Emitter> emitters) {
@@ -118,7 +119,7 @@ class Glow final : public StyledEffect<GlowStyle> {
       if (!first && !emitters.empty()) first = emitters.front().coverage;
       if (fade) fade_emitters(fade, emitters);
       for (int c = 0; c < 4; ++c) {
-        if (halo.plane_of[c] == c) gather(emitted(stage, emitters, c, true), light[c]);
+        if (halo.plane_of[c] == c) gather(emitted(stage, emitters, c, true, room_for), light[c]);
       }
     });
     for (Plane& channel : light) channel = stage.stored(std::move(channel));
@@ -202,15 +203,17 @@ class Glow final : public StyledEffect<GlowStyle> {
     return halo;
   }
 
-  kernels::SoftImage spread_out(const Stage& stage, Plane light) const {
+  Overflow overflow(const Stage& stage) const {
+    if (stage.exact) return {stage.canvas(), 0, 0};
     const double broad = radius_ ? stage.pixels(*radius_) / 3
                                  : stage.pixels(spread_) * iterations_ * (1 + growth_ * (iterations_ - 1) / 2);
+    return {stage.canvas(), std::max(broad / (stage.aspect() / stretch_), 1.0), std::max(broad, 1.0)};
+  }
+
+  kernels::SoftImage spread_out(const Stage& stage, Plane light) const {
     const double aspect = stage.aspect() / stretch_;
-    Box limits = stage.canvas();
-    if (Plane more = stage.exact ? Plane() : continued_past(limits, light, broad / aspect, broad); !more.empty()) {
-      light = std::move(more);
-      limits = unite(limits, light.box());
-    }
+    overflow(stage).fill(light);
+    const Box limits = unite(stage.canvas(), light.box());
     if (radius_) stage.pixels_across(*radius_ * stretch_);  // It must be within the limit both ways.
     if (falloff_) return kernels::power_bloom(light.view(limits), stage.pixels(*radius_), *falloff_, aspect);
     if (radius_) return kernels::bloom(light.view(limits), stage.pixels(*radius_), aspect);

@@ -3,10 +3,10 @@
 #include <deque>
 
 #include "core/effects/ink/drawing.h"
+#include "core/effects/ink/steadying.h"
 #include "core/effects/ink/svg.h"
 #include "core/effects/shared/backdrop.h"
 #include "kernels/lines/line_raster.h"
-#include "kernels/lines/steady.h"
 
 namespace limn {
 namespace {
@@ -125,25 +125,6 @@ class Ink final : public StyledEffect<ink::Style> {
     return details_of(stage.selection, size_of);
   }
 
-  /// Under --steady, from the frames on each side as far as the first gap.
-  std::shared_ptr<const std::vector<kernels::Stroke>> strokes(const Stage& stage,
-                                                              const kernels::LineSettings& settings) const {
-    std::deque<const Stage*> frames{&stage};
-    int now = 0;
-    for (; now < steady_ && stage.neighbour(-now - 1) != nullptr; ++now) frames.push_front(stage.neighbour(-now - 1));
-    for (int k = 1; k <= steady_ && stage.neighbour(k) != nullptr; ++k) frames.push_back(stage.neighbour(k));
-    std::vector<std::shared_ptr<const std::vector<kernels::Stroke>>> found;
-    std::vector<kernels::FrameLines> lines;
-    for (const Stage* frame : frames) {
-      found.push_back(ink::Sheet(*frame).find_strokes(settings, details(*frame)));
-      if (frames.size() == 1) return found.back();
-      const Scene& scene = frame->scene;
-      lines.push_back({found.back().get(), &scene.motion->to_previous, &scene.motion->to_next,
-                       scene.depth ? &scene.depth->z : nullptr});
-    }
-    return stage.recall(found, [&] { return shared(steadied(lines, now, ink::Sheet(stage).passes().canvas)); });
-  }
-
   std::vector<ink::LabelledLine> drawing(const Stage& stage, bool by_object) const {
     const ink::Sources sources = all_sources();
     kernels::LineSettings settings = settings_;
@@ -160,7 +141,9 @@ class Ink final : public StyledEffect<ink::Style> {
     settings.limits_widths =
         own_style().crowding ||
         std::ranges::any_of(stage.selection.groups(), [](const Selected& group) { return style_of(group).crowding; });
-    return style_strokes(sheet, *strokes(stage, settings), pen, own_style(), by_object);
+    const auto strokes = ink::steady_strokes(
+        stage, steady_, [&](const Stage& frame) { return ink::Sheet(frame).find_strokes(settings, details(frame)); });
+    return style_strokes(sheet, *strokes, pen, own_style(), by_object);
   }
 
   std::optional<ink::Sources> sources_;

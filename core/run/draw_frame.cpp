@@ -17,7 +17,8 @@ void for_each_step(const Look& look, int frame, Footage& footage, const Picture&
     };
     const Scene scene = scene_at(frame).value();
     Neighbours neighbours;
-    for (int offset = -needs.neighbours; offset <= needs.neighbours; ++offset) {
+    // The latest first: another thread may still be reading those before it.
+    for (int offset = needs.neighbours; offset >= -needs.neighbours; --offset) {
       std::optional<Scene> other = offset != 0 ? scene_at(frame + offset) : std::nullopt;
       if (other && other->display == scene.display) neighbours.emplace(offset, std::move(*other));
     }

@@ -78,23 +78,26 @@ Matte IdPass::matte(const std::set<Id>& ids) const {
 
 kernels::Coverage IdPass::coverage(const Box& region) const {
   kernels::Coverage coverage(region);
-  kernels::for_each_row(region, [&](int y) {
+  kernels::for_each_strip(region, [&](int y0, int y1) {
     std::vector<std::span<const Run>> ranks;
-    ranks.reserve(ranks_);
-    for (const std::vector<Run>& rank : ranks_at(y))
-      ranks.emplace_back(std::ranges::upper_bound(rank, region.x0, {}, &Run::x1), rank.end());
     std::vector<kernels::Coverage::Share> shares;
-    for (int x = region.x0, end = 0; x < region.x1; x = end) {  // Each span in which no rank changes.
-      end = region.x1;
-      shares.clear();
-      for (std::span<const Run>& rank : ranks) {
-        if (!rank.empty() && rank.front().x1 <= x) rank = rank.subspan(1);
-        if (rank.empty()) continue;
-        const Run& run = rank.front();
-        end = std::min(end, run.x0 > x ? run.x0 : run.x1);
-        if (run.x0 <= x && run.id != 0) add_share(shares, {run.id, run.coverage});
+    for (int y = y0; y < y1; ++y) {
+      ranks.clear();
+      for (const std::vector<Run>& rank : ranks_at(y)) {
+        if (!rank.empty()) ranks.emplace_back(std::ranges::upper_bound(rank, region.x0, {}, &Run::x1), rank.end());
       }
-      coverage.set(x, end, y, shares);
+      for (int x = region.x0, end = 0; x < region.x1; x = end) {  // Each span in which no rank changes.
+        end = region.x1;
+        shares.clear();
+        for (std::span<const Run>& rank : ranks) {
+          if (!rank.empty() && rank.front().x1 <= x) rank = rank.subspan(1);
+          if (rank.empty()) continue;
+          const Run& run = rank.front();
+          end = std::min(end, run.x0 > x ? run.x0 : run.x1);
+          if (run.x0 <= x && run.id != 0) add_share(shares, {run.id, run.coverage});
+        }
+        coverage.set(x, end, y, shares);
+      }
     }
   });
   return coverage;

@@ -13,7 +13,7 @@ namespace limn {
 class Memo {
  public:
   /// Enough for the lines and the occlusion of an everyday look. A result is at most about a plane in size.
-  static constexpr std::size_t capacity = 8;
+  static constexpr std::size_t capacity = 12;
 
   /// make(), or what the same call gave for an equal key. `key` holds all that make() depends on. It names passes by
   /// their shared pointers, as those never change.

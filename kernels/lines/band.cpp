@@ -87,7 +87,7 @@ struct BandRow {
   void add(const NearestRun& run, int index) {
     int x = run.x0;
     while (coverage != nullptr && x < run.x1 && coverage[x - x0] >= 1) ++x;
-    if (x == run.x1) return;
+    if (x >= run.x1) return;
     const ContourPoint& point = points[index];
     const auto dy = static_cast<float>(y - point.at.y);
     const float pixel_size = std::max(aspect, 1.0f),
@@ -184,12 +184,16 @@ void ContourBand::for_each_row(const Box& region,
   std::vector<Point> seeds;
   seeds.reserve(near.size());
   for (const ContourPoint& point : near) seeds.push_back(point.at);
+  const int sideways = static_cast<int>(std::min<float>(farthest_ / aspect_, limits_.width())) + 2;
   std::vector<float> coverage(region.width());
   std::vector<BandPixel> pixels(region.width());
   for_each_nearest_within(seeds, region, aspect_, farthest_, [&](int y, std::span<const NearestRun> runs) {
     if (shapes_ != nullptr) shapes_->copy_row(id_, region.x0, region.x1, y, coverage.data());
     BandRow row{points_, aspect_, y, region.x0, shapes_ != nullptr ? coverage.data() : nullptr, pixels.data()};
-    for (const NearestRun& run : runs) row.add(run, skipped + run.seed);
+    for (const auto& [x0, x1, seed] : runs) {
+      const int x = near[seed].pixel_x;
+      row.add({std::max(x0, x - sideways), std::min(x1, x + sideways + 1), seed}, skipped + seed);
+    }
     body(y, {pixels.data(), row.end});
   });
 }

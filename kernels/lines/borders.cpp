@@ -3,6 +3,7 @@
 #include "kernels/lines/borders.h"
 
 #include "kernels/image/parallel.h"
+#include "kernels/image/prefetch.h"
 #include "kernels/lines/linking.h"
 #include "kernels/lines/point_grid.h"
 #include "kernels/lines/wires.h"
@@ -16,17 +17,24 @@ void read_border(Trace& border, const Stratum& stratum) {
   constexpr Smoothstep outgrows_grain{6, 12};  // The length of a loop, in sigmas.
   constexpr float tolerance_per_sigma = 0.25f;
   const double extent = border.closed ? border.extent() : INFINITY;
-  for (TracePoint& point : border.points) {
+  const auto fetch = [&](int i) {
+    for (const Pixel side : {border.points[i].front, border.points[i].behind}) {
+      stratum.shapes->prefetch(side);
+      prefetch(*stratum.visibility, side.x, side.y);
+    }
+  };
+  in_batches(border.size(), fetch, [&](int i) {
+    TracePoint& point = border.points[i];
     point.front_id = stratum.shapes->label(point.front);
     point.behind_id = stratum.shapes->label(point.behind);
     point.visibility = visibility_at(*stratum.visibility, point.at);
     point.softness = stratum.softness->at(point.at);
     const float grain = grain_of(point.softness, point.visibility);
-    if (grain <= 0) continue;
+    if (grain <= 0) return;
     point.strength = outgrows_grain(extent / grain);
     point.tolerance = {point.tolerance.x + tolerance_per_sigma * grain,
                        point.tolerance.y + tolerance_per_sigma * grain};
-  }
+  });
 }
 
 /// No real wire shows through grain.

@@ -22,26 +22,30 @@ void sobel_row(const NineTaps& taps, bool as_published, float* out, int count) {
   });
 }
 
-void mark_differences(const SurfaceRow& a, const SurfaceRow& b, const SurfaceTest& test, float* edge, int count) {
-  using Normals = SurfaceTest::Normals;
+using Normals = SurfaceTest::Normals;
+
+void roberts_row(const CrossRows& corners, const SurfaceTest& test, float* edge, int count) {
   for_each_vector(count, [=](auto d, int x) {
-    const auto gap = [&](int c) { return hn::Abs(hn::LoadU(d, a.normal[c] + x) - hn::LoadU(d, b.normal[c] + x)); };
-    const auto sensitivity = hn::Set(d, test.normal_sensitivity), tenth = hn::Set(d, 0.1f);
-    auto differs = hn::FirstN(d, 0);
-    if (test.normals == Normals::world) {
-      const auto dx = gap(0) * sensitivity, dy = gap(1) * sensitivity, dz = gap(2) * sensitivity;
-      differs = dx * dx + dy * dy + dz * dz >= hn::Set(d, 0.71108f * 0.71108f);
-    } else if (test.normals != Normals::none) {
-      const auto du = gap(0) * sensitivity, dv = gap(1) * sensitivity;
-      differs = (test.normals == Normals::packed ? du + dv : du - dv) >= tenth;
-      if (a.normal[2] != nullptr) differs = hn::Or(differs, gap(2) > tenth);
-    }
-    if (a.depth != nullptr) {
+    const auto differ = [&](const SurfaceRow& a, const SurfaceRow& b) HWY_ATTR {
+      const auto gap = [&](int c)
+                           HWY_ATTR { return hn::Abs(hn::LoadU(d, a.normal[c] + x) - hn::LoadU(d, b.normal[c] + x)); };
+      const auto sensitivity = hn::Set(d, test.normal_sensitivity), tenth = hn::Set(d, 0.1f);
+      auto differs = hn::FirstN(d, 0);
+      if (test.normals == Normals::world) {
+        const auto dx = gap(0) * sensitivity, dy = gap(1) * sensitivity, dz = gap(2) * sensitivity;
+        differs = dx * dx + dy * dy + dz * dz >= hn::Set(d, 0.71108f * 0.71108f);
+      } else if (test.normals != Normals::none) {
+        const auto du = gap(0) * sensitivity, dv = gap(1) * sensitivity;
+        differs = (test.normals == Normals::packed ? du + dv : du - dv) >= tenth;
+        if (a.normal[2] != nullptr) differs = hn::Or(differs, gap(2) > tenth);
+      }
+      if (a.depth == nullptr) return differs;
       const auto za = hn::LoadU(d, a.depth + x), zb = hn::LoadU(d, b.depth + x), sky = hn::Set(d, background_depth);
       differs = hn::Or(differs, hn::Abs(za - zb) * hn::Set(d, test.depth_sensitivity) >= tenth * za);
-      differs = hn::AndNot(hn::And(za == sky, zb == sky), hn::Or(differs, hn::Or(za == sky, zb == sky)));
-    }
-    hn::StoreU(hn::IfThenElse(differs, hn::Set(d, 1.0f), hn::LoadU(d, edge + x)), d, edge + x);
+      return hn::AndNot(hn::And(za == sky, zb == sky), hn::Or(differs, hn::Or(za == sky, zb == sky)));
+    };
+    const auto is_edge = hn::Or(differ(corners[0], corners[1]), differ(corners[2], corners[3]));
+    hn::StoreU(hn::IfThenElseZero(is_edge, hn::Set(d, 1.0f)), d, edge + x);
   });
 }
 
@@ -56,9 +60,9 @@ void sobel_row(const NineTaps& taps, bool as_published, float* out, int count) {
   HWY_DYNAMIC_DISPATCH(sobel_row)(taps, as_published, out, count);
 }
 
-HWY_EXPORT(mark_differences);
-void mark_differences(const SurfaceRow& a, const SurfaceRow& b, const SurfaceTest& test, float* edge, int count) {
-  HWY_DYNAMIC_DISPATCH(mark_differences)(a, b, test, edge, count);
+HWY_EXPORT(roberts_row);
+void roberts_row(const CrossRows& corners, const SurfaceTest& test, float* edge, int count) {
+  HWY_DYNAMIC_DISPATCH(roberts_row)(corners, test, edge, count);
 }
 
 }  // namespace limn::kernels

@@ -23,7 +23,10 @@ struct SurfaceTest {
   float normal_sensitivity = 1, depth_sensitivity = 1;
 };
 
-/// Sets `edge` to 1 where a and b differ in depth or normal, and leaves it elsewhere.
-void mark_differences(const SurfaceRow& a, const SurfaceRow& b, const SurfaceTest& test, float* edge, int count);
+/// The two ends of one diagonal, and then of the other.
+using CrossRows = std::array<SurfaceRow, 4>;
+
+/// 1 where the ends of either diagonal differ in depth or normal, and 0 elsewhere.
+void roberts_row(const CrossRows& corners, const SurfaceTest& test, float* edge, int count);
 
 }  // namespace limn::kernels

@@ -11,6 +11,7 @@
 #include "kernels/lines/find_strokes.h"
 
 #include "kernels/image/parallel.h"
+#include "kernels/image/prefetch.h"
 #include "kernels/lines/arc_fitting.h"
 #include "kernels/lines/borders.h"
 #include "kernels/lines/crowding.h"
@@ -153,16 +154,20 @@ class Finder {
     Traces& traces = detector.found = detector.trace();
     if (!detector.finds_borders) {
       for_each_trace(traces, [&](Trace& trace) {
+        for (const TracePoint& point : trace.points) {
+          prefetch(*passes_.reading.visibility, static_cast<int>(point.at.x), static_cast<int>(point.at.y));
+          prefetch(*passes_.reading.visibility, static_cast<int>(point.at.x), static_cast<int>(point.at.y) + 1);
+        }
         (detector.kind == LineKind::folds ? apply_threshold : apply_hysteresis)(trace);
         for (TracePoint& point : trace.points) apply_reading(point, detector);
       });
       for (const Detail& detail : passes_.details) fade_finer_than(detail, traces, frame_);
       fade_unsupported(traces, detector.scale, frame_);
-      std::erase_if(traces, [](const Trace& trace) {
-        return std::ranges::max(trace.points, {}, &TracePoint::strength).strength <= least_strength;
-      });
     }
-    for_each_trace(traces, fit_arcs);
+    for_each_trace(traces, [&](Trace& trace) {
+      detector.finds_borders || trace.shows() ? fit_arcs(trace) : trace.points.clear();
+    });
+    std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
   }
 
   /// Any blur speckles depth. Normals and albedo are averages, and hold until it outgrows the span that they are

@@ -26,6 +26,8 @@ std::optional<LineSet::Meeting> LineSet::meeting_ahead(int line, bool last) cons
   const double reach = end_reach * lines_[line].scale;
   std::optional<Meeting> best;
   double least = reach;
+  grid_.prefetch(tip, reach + 1);
+  grid_.for_each_within(reach + 1, tip, [&](int number, float) { prefetch_point(number); });
   grid_.for_each_within(reach + 1, tip, [&](int number, float) {
     const Place place = places_[number];
     if (place.line == line && std::abs(place.point - end) < own_points) return;
@@ -110,10 +112,7 @@ std::vector<LineSet::Line> LineSet::finish() && {
       for (TracePoint& point : line.trace.points) point.strength *= kept[i];
     }
   });
-  std::erase_if(lines_, [](const Line& line) {
-    return std::ranges::none_of(line.trace.points,
-                                [](const TracePoint& point) { return point.strength > least_strength; });
-  });
+  std::erase_if(lines_, [](const Line& line) { return !line.trace.shows(); });
   return std::move(lines_);
 }
 

@@ -3,7 +3,10 @@
 // line's flank, which comes and goes between frames, and it fades.
 #include "kernels/lines/line_set.h"
 
+#include <atomic>
+
 #include "kernels/image/parallel.h"
+#include "kernels/image/prefetch.h"
 
 namespace limn::kernels {
 namespace {
@@ -11,16 +14,10 @@ namespace {
 /// Two detectors place one line within this many of their pixels.
 constexpr double same_line = 1;
 
-/// Those with any strength, the longest and best attested first.
-std::vector<int> by_importance(const Traces& traces) {
-  std::vector<float> totals(traces.size());
-  std::vector<int> order;
-  for (int t = 0; t < std::ssize(traces); ++t) {
-    for (const TracePoint& point : traces[t].points) totals[t] += point.strength * point.evidence;
-    if (totals[t] > least_strength) order.push_back(t);
-  }
-  std::ranges::stable_sort(order, [&](int a, int b) { return totals[a] > totals[b]; });
-  return order;
+float importance_of(const Trace& trace) {
+  float total = 0;
+  for (const TracePoint& point : trace.points) total += point.strength * point.evidence;
+  return total;
 }
 
 /// The runs of points that are kept, each with the point before it and the one after.
@@ -65,9 +62,14 @@ Traces kept_pieces(Trace trace, std::vector<bool> is_new) {
 
 }  // namespace
 
+void LineSet::prefetch_point(int number) const {
+  if (number == PointGrid::none) return;
+  const auto [line, index] = places_[number];
+  for (const int step : {-1, 0, 1}) prefetch_line(&lines_[line].trace[index + step]);
+}
+
 LineSet::Neighbour LineSet::neighbour_of(const Trace& trace, int i, PointGrid::Nearest point) const {
   constexpr Smoothstep ahead{0.8, 1.1};  // The cosine between the line and the way to its neighbour.
-  constexpr double parallel = 0.7;       // A cosine.
   if (point.number == PointGrid::none) return {};
   const auto [line, index] = places_[point.number];
   const Trace& host = lines_[line].trace;
@@ -77,30 +79,38 @@ LineSet::Neighbour LineSet::neighbour_of(const Trace& trace, int i, PointGrid::N
   const Point before = way_to(-1), after = way_to(1), way = dot(after, after) < dot(before, before) ? after : before;
   const Point direction = trace.direction(i);
   return {point, static_cast<float>(length(way)), 1 - ahead(std::abs(dot(direction, unit(way)))),
-          std::abs(dot(direction, host.direction(index))) >= parallel};
+          std::abs(dot(direction, host.direction(index))) >= parallel_cosine};
 }
 
-std::vector<std::vector<LineSet::Neighbour>> LineSet::find_neighbours(Traces& traces, double same,
-                                                                      double radius) const {
-  std::vector<std::vector<Neighbour>> all(traces.size());
-  for_each_trace(traces, [&](Trace& trace) {
-    std::vector<Neighbour>& neighbours = all[&trace - traces.data()];
-    neighbours.resize(trace.size());
-    for (int i = 0; i < trace.size() && !lines_.empty(); ++i) {
-      if (trace[i].strength == 0) continue;
-      PointGrid::Nearest point = grid_.nearest(trace[i].at, same);  // Most find a line again, and this is quicker.
-      if (point.number == PointGrid::none) point = grid_.nearest(trace[i].at, radius + trace[i].softness);
-      neighbours[i] = neighbour_of(trace, i, point);
-    }
-  });
-  return all;
+/// A border never changes, and whatever finds it again lends it the same. So that is settled here, on all cores, and
+/// little is left to do one line at a time.
+std::vector<LineSet::Neighbour> LineSet::find_neighbours(const Trace& trace, LineKind kind, double same, double radius,
+                                                         double scale) {
+  std::vector<Neighbour> neighbours(trace.size());
+  const auto find = [&](int i) {
+    if (trace[i].strength == 0) return;
+    PointGrid::Nearest& point = neighbours[i].point;
+    point = grid_.nearest(trace[i].at, same);  // Most find a line again, and this is quicker.
+    if (point.number == PointGrid::none) point = grid_.nearest(trace[i].at, radius + trace[i].softness);
+    prefetch_line(places_.data() + std::max(point.number, 0));
+  };
+  const auto measure = [&](int i) {
+    Neighbour& neighbour = neighbours[i] = neighbour_of(trace, i, neighbours[i].point);
+    if (neighbour.distance > same || !lines_[places_[neighbour.point.number].line].is_border) return;
+    lend(trace[i].strength, neighbour, kind);
+    neighbour = {.point = {}, .distance = neighbour.distance, .settled_clearance = clearance(neighbour, scale)};
+  };
+  in_batches(
+      lines_.empty() ? 0 : trace.size(), [&](int i) { grid_.prefetch(trace[i].at, radius); }, find,
+      [&](int i) { prefetch_point(neighbours[i].point.number); }, measure);
+  return neighbours;
 }
 
 /// Among the points that have been added since number `first`, for the neighbours that are not within `same`.
 void LineSet::find_closer(const Trace& trace, double same, double radius, int first,
                           std::span<Neighbour> neighbours) const {
   for (int i = 0; i < trace.size(); ++i) {
-    if (trace[i].strength == 0 || neighbours[i].distance <= same) continue;
+    if (neighbours[i].distance <= same || trace[i].strength == 0) continue;
     const double within = std::min<double>(radius + trace[i].softness, std::sqrt(neighbours[i].point.squared));
     const PointGrid::Nearest point = grid_.nearest(trace[i].at, within, first);
     if (point.squared < neighbours[i].point.squared) neighbours[i] = neighbour_of(trace, i, point);
@@ -109,29 +119,36 @@ void LineSet::find_closer(const Trace& trace, double same, double radius, int fi
 
 /// 0 where the point runs close beside its neighbour, and 1 where that is clear of it, or lies ahead of it.
 float LineSet::clearance(const Neighbour& neighbour, double scale) const {
-  if (neighbour.point.number == PointGrid::none) return 1;
+  if (neighbour.point.number == PointGrid::none) return neighbour.settled_clearance;
   const auto [line, index] = places_[neighbour.point.number];
   const TracePoint& host = lines_[line].trace.points[index];
   return 1 - host.strength * neighbour.beside * (1 - apart((neighbour.distance - host.softness) / scale));
 }
 
-void LineSet::lend(float strength, Place place, LineKind kind) {
+/// Lines that only cross lend each other nothing.
+void LineSet::lend(float strength, const Neighbour& neighbour, LineKind kind) {
+  const Place place = places_[neighbour.point.number];
   Line& host = lines_[place.line];
-  for (const int step : {-1, 0, 1}) {
+  for (int step = -1; step <= 1 && neighbour.is_parallel; ++step) {
     TracePoint& point = host.trace.points[host.trace.index(place.point + step)];
-    if (kind != host.kind && strength > firm_strength) point.also.add(kind);
     if (!host.is_border) point.strength = std::max(point.strength, strength);
+    if (kind == host.kind || strength <= firm_strength) continue;
+    const std::atomic_ref also(point.also);
+    LineKinds kinds = also.load(std::memory_order_relaxed);
+    kinds.add(kind);
+    also.store(kinds, std::memory_order_relaxed);
   }
 }
 
 std::vector<bool> LineSet::find_new_points(const Trace& trace, std::span<const Neighbour> neighbours, double same,
                                            LineKind kind) {
-  std::vector<bool> is_new(trace.size(), true);
+  std::vector<bool> is_new(trace.size());
   for (int i = 0; i < trace.size(); ++i) {
-    if (neighbours[i].distance > same + trace[i].softness) continue;
-    is_new[i] = false;
-    // Lines that only cross lend each other nothing.
-    if (neighbours[i].is_parallel) lend(trace[i].strength, places_[neighbours[i].point.number], kind);
+    if (neighbours[i].distance > same && neighbours[i].distance > same + trace[i].softness) {
+      is_new[i] = true;
+    } else if (neighbours[i].point.number != PointGrid::none) {
+      lend(trace[i].strength, neighbours[i], kind);
+    }
   }
   despeckle(is_new);
   return is_new;
@@ -148,7 +165,9 @@ void LineSet::insert(Line line) {
 
 void LineSet::add_borders(Traces traces, LineKind kind) {
   constexpr double same = 0.7;  // Two passes place one border this well, even if one is not anti-aliased.
-  const auto neighbours = find_neighbours(traces, same, same_line);
+  std::vector<std::vector<Neighbour>> neighbours(traces.size());
+  for_each_index(static_cast<int>(traces.size()), 16,
+                 [&](int t) { neighbours[t] = find_neighbours(traces[t], kind, same, same_line, 1); });
   for (std::size_t t = 0; t < traces.size(); ++t) {
     std::vector<bool> is_new = find_new_points(traces[t], neighbours[t], same, kind);
     for (Trace& piece : kept_pieces(std::move(traces[t]), std::move(is_new))) insert({kind, std::move(piece), true});
@@ -157,15 +176,31 @@ void LineSet::add_borders(Traces traces, LineKind kind) {
 
 void LineSet::add_measured(Traces traces, LineKind kind, double scale) {
   const double same = same_line * scale, radius = apart.to * scale;
-  auto neighbours = find_neighbours(traces, same, radius);
+  std::vector<std::vector<Neighbour>> neighbours(traces.size());
+  std::vector<std::pair<float, int>> order(traces.size());  // The longest and best attested first.
+  for_each_trace(traces, [&](const Trace& trace) {
+    const auto t = static_cast<int>(&trace - traces.data());
+    order[t] = {-importance_of(trace), t};
+    if (-order[t].first > least_strength) neighbours[t] = find_neighbours(trace, kind, same, radius, scale);
+  });
+  std::ranges::sort(order);
   const int first = grid_.size();
-  for (const int t : by_importance(traces)) {
+  for (const auto& [rank, t] : order) {
+    if (neighbours[t].empty()) break;
     Trace& trace = traces[t];
+    prefetch(neighbours[t]);
+    for (int i = 0; i < trace.size(); ++i) {
+      if (neighbours[t][i].point.number != PointGrid::none || neighbours[t][i].distance > same)
+        prefetch_line(&trace[i]);
+      prefetch_point(neighbours[t][i].point.number);
+    }
     find_closer(trace, same, radius, first, neighbours[t]);  // The more important of its own kind.
     std::vector<bool> is_new = find_new_points(trace, neighbours[t], same, kind);
+    if (std::ranges::find(is_new, true) == is_new.end()) continue;
+    prefetch(trace.points);
     std::vector<float> clear(trace.size());
     for (int i = 0; i < trace.size(); ++i) clear[i] = clearance(neighbours[t][i], scale);
-    clear = trace.averages(std::move(clear), static_cast<int>(3 * scale));
+    clear = averages_along(std::move(clear), static_cast<int>(3 * scale), trace.closed);
     for (int i = 0; i < trace.size(); ++i) trace.points[i].strength *= Smoothstep{0, 1}(clear[i]);
     for (Trace& piece : kept_pieces(std::move(trace), std::move(is_new)))
       insert({kind, std::move(piece), false, scale});

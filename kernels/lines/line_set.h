@@ -43,6 +43,7 @@ class LineSet {
     float distance = INFINITY;  ///< To the line.
     float beside = 0;           ///< 1 where that lies to the side, and 0 where it lies ahead.
     bool is_parallel = false;
+    float settled_clearance = 1;  ///< Where there is no point, or no more need of it.
   };
 
   /// Where a loose end would meet something, and how strong that is.
@@ -51,11 +52,12 @@ class LineSet {
     float strength;
   };
 
+  void prefetch_point(int number) const;
   Neighbour neighbour_of(const Trace& trace, int i, PointGrid::Nearest point) const;
-  std::vector<std::vector<Neighbour>> find_neighbours(Traces& traces, double same, double radius) const;
+  std::vector<Neighbour> find_neighbours(const Trace& trace, LineKind kind, double same, double radius, double scale);
   void find_closer(const Trace& trace, double same, double radius, int first, std::span<Neighbour> neighbours) const;
   float clearance(const Neighbour& neighbour, double scale) const;
-  void lend(float strength, Place place, LineKind kind);
+  void lend(float strength, const Neighbour& neighbour, LineKind kind);
   std::vector<bool> find_new_points(const Trace& trace, std::span<const Neighbour> neighbours, double same,
                                     LineKind kind);
   void insert(Line line);

@@ -5,6 +5,7 @@
 #include "kernels/lines/sides.h"
 
 #include <map>
+#include "kernels/image/prefetch.h"
 
 namespace limn::kernels {
 namespace {
@@ -36,7 +37,14 @@ float depth_at_line(Point at, const Anchor& anchor, const Coverage& shapes, std:
 void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const Box& frame, SideAnchors* anchors) {
   constexpr int voters = 3;  // On each side. The last pixel of a curved surface has an erratic depth.
   if (anchors != nullptr) anchors->resize(trace.size());
-  for (int i = 0; i < trace.size(); ++i) {
+  const auto fetch = [&](int i) {
+    const Pixel side = trace.points[i].front;
+    for (const int y : {side.y - 1, side.y + 1}) {
+      if (shapes != nullptr) shapes->prefetch({side.x, y});
+      for (const Plane* plane : {&depth.z, &depth.uncertainty, &depth.speckled}) prefetch(*plane, side.x, y);
+    }
+  };
+  in_batches(trace.size(), fetch, [&](int i) {
     TracePoint& point = trace.points[i];
     const bool is_soft = point.softness > 0 && point.half_thickness == 0;
     const std::array sides = is_soft ? pixels_beside(trace, i, frame) : std::array{point.front, point.behind};
@@ -53,8 +61,8 @@ void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const 
     point.depth = std::min(ahead, astern);
     const float step = depth.least_step_in_vote(point.depth, sides[0].x, sides[0].y);
     point.lead = step > 0 ? std::clamp((astern - ahead) / step, -clear_lead, clear_lead) : 0;
-  }
-  const std::vector<float> leads = trace.averages(trace.values(&TracePoint::lead), voters);
+  });
+  const std::vector<float> leads = averages_along(trace.values(&TracePoint::lead), voters, trace.closed);
   for (int i = 0; i < trace.size(); ++i) trace.points[i].lead = leads[i];
 }
 

@@ -4,90 +4,10 @@
 // not lead back, or whose depth is another surface's. So nothing is smeared, and what is uncovered leaves no ghost.
 #include "kernels/lines/steady.h"
 
-#include <optional>
-
 #include "kernels/image/parallel.h"
-#include "kernels/lines/point_grid.h"
 
 namespace limn::kernels {
 namespace {
-
-/// In pixels: how far from where its vectors lead a line is still the same one.
-constexpr float same_place = 1;
-
-/// The strokes' numbers, from the top of the frame down. In that order, most of what one needs is still in the cache.
-std::vector<int> from_top(const std::vector<Stroke>& strokes) {
-  std::vector<std::pair<double, int>> heights;
-  heights.reserve(strokes.size());
-  for (const Stroke& stroke : strokes)
-    heights.emplace_back(stroke.points[stroke.points.size() / 2].at.y, heights.size());
-  std::ranges::sort(heights);
-  std::vector<int> order(heights.size());
-  std::ranges::transform(heights, order.begin(), &std::pair<double, int>::second);
-  return order;
-}
-
-/// Finds a frame's lines by place.
-class LineIndex {
- public:
-  LineIndex(const std::vector<Stroke>& strokes, const Box& frame) : grid_(frame) {
-    std::size_t count = 0;
-    for (const Stroke& stroke : strokes) count += stroke.points.size();
-    marks_.reserve(count);
-    for (const int number : from_top(strokes)) {
-      const Stroke& stroke = strokes[number];
-      for (std::size_t i = 0; i < stroke.points.size(); ++i) {
-        const StrokePoint& point = stroke.points[i];
-        const Point normal = across(direction_of(stroke, i));
-        grid_.add(point.at);
-        marks_.push_back({point.at, static_cast<float>(normal.x), static_cast<float>(normal.y), point.strength});
-      }
-    }
-  }
-
-  static Point direction_of(const Stroke& stroke, std::size_t i) {
-    return unit(stroke.points[std::min(i + 1, stroke.points.size() - 1)].at - stroke.points[i > 0 ? i - 1 : 0].at);
-  }
-
-  struct Match {
-    Point offset;  ///< Across the line.
-    float strength;
-  };
-
-  std::optional<Match> match(Point at, Point direction) const {
-    constexpr double parallel = 0.7;  // A cosine.
-    const auto is_parallel = [&](int number) {
-      return std::abs(dot(marks_[number].normal(), across(direction))) >= parallel;
-    };
-    int best = grid_.nearest(at, same_place).number;
-    if (best != PointGrid::none && !is_parallel(best)) {
-      best = PointGrid::none;
-      float least = INFINITY;
-      grid_.for_each_within(same_place, at, [&](int number, float squared) {
-        if (squared < least && is_parallel(number)) least = squared, best = number;
-      });
-    }
-    if (best == PointGrid::none) return std::nullopt;
-    const Mark& mark = marks_[best];
-    return Match{mark.normal() * dot(mark.at - at, mark.normal()), mark.strength};
-  }
-
- private:
-  struct Mark {
-    Point at;
-    float normal_x, normal_y, strength;
-
-    Point normal() const { return {normal_x, normal_y}; }
-  };
-  PointGrid grid_;
-  std::vector<Mark> marks_;
-};
-
-/// A point of a surface, in one frame.
-struct Place {
-  Point at;
-  float depth;
-};
 
 const std::array<Plane, 2>& motion_of(const FrameLines& frame, int way) {
   return way > 0 ? *frame.to_next : *frame.to_previous;
@@ -120,8 +40,8 @@ std::pair<Pixel, float> cheapest_around(Point at, const Box& box, auto costs) {
   return {{stays ? middle.x : left + first % 4, stays ? middle.y : box.y0 + first / 4}, stays ? own : best};
 }
 
-/// Where the point is in the next frame that way, if it is seen there. A line moves with the surface in front of it.
-[[gnu::flatten]] std::optional<Place> carried(const FrameLines& from, const FrameLines& to, int way, Place place) {
+/// Moves the point to the next frame that way. A line moves with the surface in front of it.
+[[gnu::flatten]] void carry(const FrameLines& from, const FrameLines& to, int way, Sighting& place) {
   constexpr float most_approach = 0.1f;  // How much of its depth a surface may gain or lose in a frame.
   const auto &onward = motion_of(from, way), &back = motion_of(to, -way);
   const auto off_depth = [&](const FrameLines& frame, int x, int y) {
@@ -131,121 +51,149 @@ std::pair<Pixel, float> cheapest_around(Point at, const Box& box, auto costs) {
       cheapest_around(place.at, onward[0].box(), [&](int x, int y) { return off_depth(from, x, y); }).first;
   const float right = *onward[0].at(start.x, start.y), down = *onward[1].at(start.x, start.y);
   const Point there = place.at + Point{right, down}, outside = there - centre_of(pixel_at(there, back[0].box()));
-  if (!(dot(outside, outside) < 1)) return std::nullopt;
+  place.is_seen = dot(outside, outside) < 1;
+  if (!place.is_seen) return;
   const auto [pixel, mismatch] = cheapest_around(there, back[0].box(), [&](int x, int y) {
     const Float4 dx = four_at(back[0], x, y) + right, dy = four_at(back[1], x, y) + down;
     return greater(off_depth(to, x, y) / most_approach, (dx * dx + dy * dy) / (same_place * same_place));
   });
-  if (!(mismatch <= 1)) return std::nullopt;
-  return Place{there, to.depth != nullptr ? *to.depth->at(pixel.x, pixel.y) : place.depth};
+  place.at = there;
+  if (to.depth != nullptr) place.depth = *to.depth->at(pixel.x, pixel.y);
+  place.is_seen = mismatch <= 1;
 }
 
-class Steadier {
- public:
-  Steadier(std::span<const FrameLines> frames, int now, const Box& passes)
-      : frames_(frames), now_(now), passes_(passes), indices_(frames.size()) {
-    parallel_ranges(0, static_cast<int>(frames.size()), 1, [&](int first, int last) {
-      for (int k = first; k < last; ++k) indices_[k].emplace(*frames[k].strokes, (*frames[k].to_next)[0].box());
-    });
+/// Takes those of a stroke's points that are still seen one frame on. `marks` start with that stroke's.
+void follow(const FrameLines& from, const FrameLines& to, int way, const LineIndex::Mark* marks,
+            std::span<Sighting> points) {
+  for (Sighting& point : points) {
+    if (point.is_seen) carry(from, to, way, point);
   }
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    Sighting& point = points[i];
+    const LineIndex::Mark* mark = point.is_seen ? to.index->match(point.at, marks[i].normal()) : nullptr;
+    point.finds_line = mark != nullptr;
+    if (mark == nullptr) continue;
+    const Point offset = mark->normal() * dot(mark->at - point.at, mark->normal());
+    point.right = static_cast<float>(offset.x), point.down = static_cast<float>(offset.y);
+    point.strength = mark->strength;
+  }
+}
+
+/// What the frames say of one point.
+struct Vote {
+  Point place_now{}, offsets{};
+  float strengths = 0;
+  int seen = 1, matched = 1;
+  bool is_drawn = true;  ///< Not if it is hidden now, or another frame's to draw.
+};
+
+struct Steadier {
+  std::span<const FrameLines> frames;
+  int now;
+  Box passes;
 
   /// The stretches of a stroke of frame k that no frame closer to now has, as they are to be drawn now.
-  std::vector<Stroke> stretches_of(const Stroke& stroke, int k) const {
+  std::vector<Stroke> stretches_of(int k, int number) const {
+    const Stroke& stroke = (*frames[k].strokes)[number];
+    const std::vector<Vote> votes = votes_on(k, number);
     std::vector<Stroke> stretches;
-    Trace stretch;
-    std::array<std::vector<float>, 2> moves;
-    const auto end_stretch = [&](std::size_t end) {
-      if (stretch.points.empty()) return;
-      const bool is_first = stretch.points.size() == end, is_last = end == stroke.points.size();
-      stretch.closed = stroke.closed && is_first && is_last;
-      if (stretch.size() >= 2) {
-        stretches.push_back({stroke.kind, moved(stretch, moves), stretch.closed, is_first && stroke.first_is_free,
-                             is_last && stroke.last_is_free});
-      }
-      stretch.points.clear();
-      for (std::vector<float>& axis : moves) axis.clear();
-    };
-    std::vector<std::optional<Place>> places(frames_.size());
-    for (std::size_t i = 0; i < stroke.points.size(); ++i) {
-      const std::optional<LineIndex::Match> mean = vote(stroke, i, k, places);
-      if (!mean) {
-        end_stretch(i);
-        continue;
-      }
-      stretch.points.push_back({stroke.points[i], {}});
-      stretch.points.back().strength = mean->strength;
-      moves[0].push_back(static_cast<float>(mean->offset.x));
-      moves[1].push_back(static_cast<float>(mean->offset.y));
+    for (std::size_t first = 0, last = 0; first < votes.size(); first = last + 1) {
+      for (last = first; last < votes.size() && votes[last].is_drawn;) ++last;
+      if (last - first < 2) continue;
+      const bool is_first = first == 0, is_last = last == votes.size(), closed = stroke.closed && is_first && is_last;
+      stretches.push_back({stroke.kind, moved(&stroke.points[first], {&votes[first], last - first}, closed), closed,
+                           is_first && stroke.first_is_free, is_last && stroke.last_is_free});
     }
-    end_stretch(stroke.points.size());
     return stretches;
   }
 
- private:
   /// Lower for the frame that draws a line which several have.
-  int turn_of(int k) const { return 2 * std::abs(k - now_) + (k > now_ ? 1 : 0); }
+  int turn_of(int k) const { return 2 * std::abs(k - now) + (k > now ? 1 : 0); }
 
-  /// The move to where a point of frame k is drawn now, and its strength. Nothing if it is hidden, or another's to
-  /// draw.
-  std::optional<LineIndex::Match> vote(const Stroke& stroke, std::size_t i, int k,
-                                       std::vector<std::optional<Place>>& places) const {
-    const StrokePoint& point = stroke.points[i];
-    const Point direction = LineIndex::direction_of(stroke, i);
-    std::ranges::fill(places, std::nullopt);
-    places[k] = {point.at, point.depth};
-    Point offsets{0, 0};
-    float strengths = point.strength;
-    int seen = 1, matched = 1;
-    const int toward_now = k > now_ ? -1 : 1;
+  /// None if no point is drawn.
+  std::vector<Vote> votes_on(int k, int number) const {
+    const std::size_t first = frames[k].index->first_of(number), count = (*frames[k].strokes)[number].points.size();
+    const LineIndex::Mark* marks = &frames[k].index->marks()[first];
+    const auto one_frame_on = [&](int way) {
+      return std::span(*(way > 0 ? frames[k].in_next : frames[k].in_previous)).subspan(first, count);
+    };
+    const int toward_now = k > now ? -1 : 1;
+    const auto is_lone = [](const Sighting& point) { return point.is_seen && !point.finds_line; };
+    if (k != now && std::ranges::none_of(one_frame_on(toward_now), is_lone)) return {};
+    std::vector<Vote> votes(count);
+    for (std::size_t i = 0; i < count; ++i) votes[i] = {.place_now = marks[i].at, .strengths = marks[i].strength};
+    Sightings points;
     for (const int way : {toward_now, -toward_now}) {
-      for (int j = k + way; j >= 0 && j < std::ssize(frames_); j += way) {
-        if (!(places[j] = carried(frames_[j - way], frames_[j], way, *places[j - way]))) break;
-        const std::optional<LineIndex::Match> match = indices_[j]->match(places[j]->at, direction);
-        ++seen;
-        if (!match) continue;
-        if (turn_of(j) < turn_of(k)) return std::nullopt;
-        offsets = offsets + match->offset;
-        strengths += match->strength;
-        ++matched;
+      for (int j = k + way; j >= 0 && j < std::ssize(frames); j += way) {
+        if (j == k + way) points.assign(one_frame_on(way).begin(), one_frame_on(way).end());
+        if (j != k + way) follow(frames[j - way], frames[j], way, marks, points);
+        for (std::size_t i = 0; i < count; ++i) count_in(points[i], j, k, votes[i]);
       }
-      if (!places[now_]) return std::nullopt;
     }
-    return LineIndex::Match{places[now_]->at - point.at + offsets * (1.0 / matched),
-                            strengths / static_cast<float>(seen)};
+    return votes;
+  }
+
+  /// Adds what frame j says of a point of frame k. One that is not to be drawn is followed no farther.
+  void count_in(Sighting& point, int j, int k, Vote& vote) const {
+    if ((j == now && !point.is_seen) || (point.finds_line && turn_of(j) < turn_of(k))) vote.is_drawn = false;
+    point.is_seen = point.is_seen && vote.is_drawn;
+    if (!point.is_seen) return;
+    if (j == now) vote.place_now = point.at;
+    ++vote.seen;
+    if (!point.finds_line) return;
+    vote.offsets = vote.offsets + Point{point.right, point.down};
+    vote.strengths += point.strength;
+    ++vote.matched;
   }
 
   /// The votes are evened out along the line first, so that it stays smooth.
-  std::vector<StrokePoint> moved(Trace& stretch, const std::array<std::vector<float>, 2>& moves) const {
-    const Box& frame = (*frames_[now_].to_next)[0].box();
-    const double scale = 1.0 * passes_.height() / frame.height();
-    const std::vector<float> right = stretch.averages(moves[0], 1), down = stretch.averages(moves[1], 1);
-    stretch.average(&TracePoint::strength, 1);
-    for (int i = 0; i < stretch.size(); ++i) {
-      TracePoint& point = stretch.points[i];
+  std::vector<StrokePoint> moved(const StrokePoint* first, std::span<const Vote> votes, bool closed) const {
+    std::vector<StrokePoint> points(first, first + votes.size());
+    std::vector<float> right(votes.size()), down(votes.size()), strengths(votes.size());
+    for (std::size_t i = 0; i < votes.size(); ++i) {
+      const Point move = votes[i].place_now - points[i].at + votes[i].offsets * (1.0 / votes[i].matched);
+      right[i] = static_cast<float>(move.x), down[i] = static_cast<float>(move.y);
+      strengths[i] = votes[i].strengths / static_cast<float>(votes[i].seen);
+    }
+    for (std::vector<float>* values : {&right, &down, &strengths})
+      *values = averages_along(std::move(*values), 1, closed);
+    const double scale = 1.0 * passes.height() / (*frames[now].to_next)[0].box().height();
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      StrokePoint& point = points[i];
       const Point move{right[i], down[i]};
       point.at = point.at + move;
-      for (Pixel* side : {&point.front, &point.behind}) *side = pixel_at(centre_of(*side) + move * scale, passes_);
+      point.strength = std::max(strengths[i], 0.0f);
+      for (Pixel* side : {&point.front, &point.behind}) *side = pixel_at(centre_of(*side) + move * scale, passes);
     }
-    return {stretch.points.begin(), stretch.points.end()};
+    return points;
   }
-
-  std::span<const FrameLines> frames_;
-  int now_;
-  Box passes_;
-  std::vector<std::optional<LineIndex>> indices_;
 };
+
+void for_each_stroke(const FrameLines& frame, auto body) {
+  const std::span<const int> order = frame.index->order();
+  for_each_index(static_cast<int>(order.size()), 16, [&](int i) { body(order[i]); });
+}
 
 }  // namespace
 
+Sightings sightings_of(const FrameLines& from, const FrameLines& to, int way) {
+  Sightings all(from.index->marks().size());
+  for_each_stroke(from, [&](int number) {
+    const std::vector<StrokePoint>& points = (*from.strokes)[number].points;
+    const std::size_t first = from.index->first_of(number);
+    for (std::size_t i = 0; i < points.size(); ++i)
+      all[first + i] = {.at = points[i].at, .depth = points[i].depth, .is_seen = true};
+    follow(from, to, way, &from.index->marks()[first], {&all[first], points.size()});
+  });
+  return all;
+}
+
 std::vector<Stroke> steadied(std::span<const FrameLines> frames, int now, const Box& passes) {
-  const Steadier steadier(frames, now, passes);
+  const Steadier steadier{frames, now, passes};
   std::vector<Stroke> all;
   for (int k = 0; k < std::ssize(frames); ++k) {
-    const std::vector<Stroke>& strokes = *frames[k].strokes;
-    std::vector<std::vector<Stroke>> found(strokes.size());
-    const std::vector<int> order = from_top(strokes);
-    for_each_index(static_cast<int>(order.size()), 16,
-                   [&](int i) { found[order[i]] = steadier.stretches_of(strokes[order[i]], k); });
+    std::vector<std::vector<Stroke>> found(frames[k].strokes->size());
+    for_each_stroke(frames[k], [&](int number) { found[number] = steadier.stretches_of(k, number); });
     for (std::vector<Stroke>& some : found) std::ranges::move(some, std::back_inserter(all));
   }
   return all;

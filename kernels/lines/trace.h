@@ -12,6 +12,9 @@ inline constexpr float weakest_evidence = 0.5f, ample_evidence = 2;
 /// Below this strength a line is not worth its points.
 inline constexpr float least_strength = 0.03f;
 
+/// Two lines run the same way if the cosine between them is this much.
+inline constexpr double parallel_cosine = 0.7;
+
 /// Of a point that may be anywhere in its pixel.
 inline constexpr Tolerance unplaced{0.5f, 0.5f};
 
@@ -40,15 +43,19 @@ struct Trace {
   /// The length of line that point i stands for.
   double spacing(int i) const { return length((*this)[i + 1].at - (*this)[i - 1].at) / 2; }
   double extent() const;
+  bool shows() const {
+    return std::ranges::any_of(points, [](const TracePoint& point) { return point.strength > least_strength; });
+  }
 
-  /// For each point, the sum of the values within `reach` points.
-  std::vector<float> sums(const std::vector<float>& values, int reach) const;
-  /// For each point, an average of the values around it, whose weights fall to nothing twice `reach` points away.
-  std::vector<float> averages(std::vector<float> values, int reach) const;
   std::vector<float> values(float TracePoint::*member) const;
   void average(float TracePoint::*member, int reach);
 };
 using Traces = std::vector<Trace>;
+
+/// For each point of a line, the sum of the values within `reach` points.
+std::vector<float> sums_along(const std::vector<float>& values, int reach, bool closed);
+/// For each point, an average of the values around it, whose weights fall to nothing twice `reach` points away.
+std::vector<float> averages_along(std::vector<float> values, int reach, bool closed);
 
 /// On all cores.
 void for_each_trace(Traces& traces, const std::function<void(Trace&)>& body);

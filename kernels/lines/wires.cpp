@@ -11,6 +11,9 @@
 namespace limn::kernels {
 namespace {
 
+/// Of a pixel: the least that a wire covers.
+constexpr float faintest_wire = 0.08f;
+
 /// A slice through a thin object along one axis.
 struct Slice {
   Point centre;
@@ -18,14 +21,15 @@ struct Slice {
 };
 
 [[gnu::flatten]] std::optional<Slice> slice(const Coverage& objects, std::uint32_t id, const Crossing& axis) {
-  constexpr float faintest = 0.08f, thickest = 1.5f;
+  constexpr float thickest = 1.5f;
   const auto at = [&](int steps) { return objects.of(id, axis.pixel(steps)); };
   const float middle = at(0);
-  if (middle < faintest) return std::nullopt;
+  if (middle < faintest_wire) return std::nullopt;
   const float before = at(-1);
-  if (middle <= before) return std::nullopt;
   const float after = at(1), thickness = before + middle + after;
-  if (middle < after || thickness > thickest || std::max(at(-2), at(2)) > middle / 4) return std::nullopt;
+  // One branch, as each test alone would be mispredicted.
+  if (int{middle <= before} + int{middle < after} + int{thickness > thickest} > 0) return std::nullopt;
+  if (std::max(at(-2), at(2)) > middle / 4) return std::nullopt;
   if (objects.label(axis.pixel(-2)) == id || objects.label(axis.pixel(2)) == id) return std::nullopt;
   return Slice{Crossing{axis.first, axis.down, (after - before) / thickness}.point(), thickness};
 }
@@ -67,7 +71,8 @@ std::vector<RidgePoint> anti_aliased_wires(const Coverage& objects) {
   return collect_rows<RidgePoint>(box, [&](int y, auto& found) {
     objects.for_each_run(box.x0, box.x1, y, [&](int x0, int x1, Coverage::Shares shares) {
       for (const Coverage::Share& share : shares) {
-        for (int x = x0; x < x1 && share.amount < 1; ++x) add_slices(objects, share.id, {x, y}, found);
+        for (int x = x0; x < x1 && share.amount < 1 && share.amount >= faintest_wire; ++x)
+          add_slices(objects, share.id, {x, y}, found);
       }
     });
   });

@@ -81,23 +81,24 @@ CellMap softness_of_borders(std::span<const Coverage* const> shapes) {
   constexpr Smoothstep most{0.3, 0.65};  // The share of the crossings that are blurred.
   constexpr float sharp_prior = 1e-3f;   // Crossings a cell. Far from every border, the frame is sharp.
   const Box& frame = shapes.front()->box();
-  CellMap all(frame, cell_size), blurred(frame, cell_size), sigmas(frame, cell_size);
+  std::vector<std::pair<Point, float>> measured;
   for (const Coverage* objects : shapes) {
     const std::vector<Crossing> crossings = find_crossings(*objects);
-    std::vector<float> measured(crossings.size());
-    parallel_ranges(0, static_cast<int>(crossings.size()), 1024, [&](int first, int last) {
-      for (int i = first; i < last; ++i) measured[i] = sigma_at(*objects, crossings[i]);
+    const std::size_t first = measured.size();
+    measured.resize(first + crossings.size());
+    for_each_index(static_cast<int>(crossings.size()), 1024, [&](int i) {
+      measured[first + i] = {crossings[i].point(), sigma_at(*objects, crossings[i])};
     });
-    for (std::size_t i = 0; i < crossings.size(); ++i) {
-      const Point at = crossings[i].point();
-      const float share = beyond_anti_aliasing(measured[i]);
-      all.cell(at) += 1;
-      if (share == 0) continue;
-      blurred.cell(at) += share;
-      sigmas.cell(at) += share * measured[i];
-    }
   }
-  if (nonzero_bounds(blurred.cells()).empty()) return {};
+  if (std::ranges::all_of(measured, [](const auto& one) { return one.second <= beyond_anti_aliasing.from; })) return {};
+  CellMap all(frame, cell_size), blurred(frame, cell_size), sigmas(frame, cell_size);
+  for (const auto& [at, sigma] : measured) {
+    const float share = beyond_anti_aliasing(sigma);
+    all.cell(at) += 1;
+    if (share == 0) continue;
+    blurred.cell(at) += share;
+    sigmas.cell(at) += share * sigma;
+  }
   all = around(all), blurred = around(blurred), sigmas = around(sigmas);
   for_each_row(all.cells().box(), [&](int y) {
     for (int x = 0; x < all.cells().box().x1; ++x) {

@@ -13,10 +13,11 @@ namespace {
 
 using Id = std::uint32_t;
 
+/// What some probes side by side find of one object.
 struct Probe {
   Id id;
   Id other;  ///< An object that shares the pixel evenly with it, or 0.
-  bool is_even, is_transparent;
+  int count, even, transparent;
 };
 
 struct Census {
@@ -39,26 +40,31 @@ std::map<Id, Census> census_of(const Coverage& objects, const Plane* alpha) {
   constexpr float faintest = 0.1f;  // Of alpha or coverage.
   const Box& box = objects.box();
   const auto probes = collect_rows<Probe>(box, [&](int y, auto& found) {
-    for (int x = box.x0; x < box.x1 && (y - box.y0) % spacing == 0; x += spacing) {
-      const Coverage::Shares shares = objects.mixture({x, y});
-      const Id label = objects.label({x, y});
-      if (shares.empty() && label != 0) found.push_back({label, 0, false, alpha && *alpha->at(x, y) < faintest});
-      Id previous = 0;
-      for (const Coverage::Share& share : shares) {
-        if (share.id == 0 || share.amount < faintest / 2) continue;
-        const bool even = is_even(objects, share, {x, y});
-        found.push_back({share.id, even ? std::exchange(previous, share.id) : 0, even, false});
+    if ((y - box.y0) % spacing != 0) return;
+    int x = box.x0;
+    objects.for_each_run(box.x0, box.x1, y, [&](int, int end, Coverage::Shares shares) {
+      if (x >= end) return;
+      const bool is_mixed = !objects.mixture({x, y}).empty();
+      if (!is_mixed && !shares.empty()) found.push_back({shares[0].id, 0, (end - x + spacing - 1) / spacing, 0, 0});
+      for (; x < end; x += spacing) {
+        if (!is_mixed && !shares.empty() && alpha && *alpha->at(x, y) < faintest) ++found.back().transparent;
+        Id previous = 0;
+        for (const Coverage::Share& share : is_mixed ? shares : Coverage::Shares()) {
+          if (share.amount < faintest / 2) continue;
+          const bool even = is_even(objects, share, {x, y});
+          found.push_back({share.id, even ? std::exchange(previous, share.id) : 0, 1, even ? 1 : 0, 0});
+        }
       }
-    }
+    });
   });
   std::map<Id, Census> all;
   auto latest = all.end();
   for (const Probe& probe : probes) {
     if (latest == all.end() || latest->first != probe.id) latest = all.try_emplace(probe.id).first;
     Census& census = latest->second;
-    ++census.probes;
-    census.even += probe.is_even ? 1 : 0;
-    census.transparent += probe.is_transparent ? 1 : 0;
+    census.probes += probe.count;
+    census.even += probe.even;
+    census.transparent += probe.transparent;
     if (probe.other == 0) continue;
     ++census.shared[probe.other];
     ++all[probe.other].shared[probe.id];

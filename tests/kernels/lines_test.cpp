@@ -367,10 +367,15 @@ TEST_CASE("steadying averages a line along its motion, and leaves no ghost of wh
   const Plane open(frame, 10.0f), covered(frame, 4.0f);
   const auto steady = [&](const Strokes& before, const Strokes& now, const Strokes& after, const Plane& z_before,
                           const Plane& z_now) {
-    return steadied(
-        std::array<FrameLines, 3>{
-            {{&before, &back, &on, &z_before}, {&now, &back, &on, &z_now}, {&after, &back, &on, &open}}},
-        1, frame);
+    const auto lines = [&](const Strokes& strokes, const Plane& z) {
+      return FrameLines{&strokes, &back, &on, &z, std::make_shared<LineIndex>(strokes, frame)};
+    };
+    std::array frames{lines(before, z_before), lines(now, z_now), lines(after, open)};
+    for (const int k : {0, 1}) {
+      frames[k].in_next = std::make_shared<Sightings>(sightings_of(frames[k], frames[k + 1], 1));
+      frames[k + 1].in_previous = std::make_shared<Sightings>(sightings_of(frames[k + 1], frames[k], -1));
+    }
+    return steadied(frames, 1, frame);
   };
   const Strokes jittered = steady(line_at(37), line_at(40.6), line_at(43), open, open);
   REQUIRE(jittered.size() == 1);

@@ -212,9 +212,8 @@ TEST_CASE("edge detectors") {
   for (const Normals normals : {Normals::none, Normals::world, Normals::packed, Normals::packed_as_published}) {
     const bool world = normals == Normals::world;
     const auto kernel = [&](const Rows& r, float* out, int n) {
-      std::fill_n(out, n, 0.0f);
-      mark_differences({r[0], {r[1], r[2], world ? r[3] : nullptr}}, {r[4], {r[5], r[6], world ? r[7] : nullptr}},
-                       {normals, world ? 4 : 0.5f, 1}, out, n);
+      const SurfaceRow a{r[0], {r[1], r[2], world ? r[3] : nullptr}}, b{r[4], {r[5], r[6], world ? r[7] : nullptr}};
+      roberts_row(n % 2 == 0 ? CrossRows{a, b, a, a} : CrossRows{b, b, a, b}, {normals, world ? 4 : 0.5f, 1}, out, n);
     };
     check_row_twin(8, 1, 1.3f, kernel, [&](const Values& v) {
       const double dx = std::abs(v[1] - v[5]), dy = std::abs(v[2] - v[6]), dz = v[3] - v[7];

@@ -154,12 +154,13 @@ void keep_within(std::span<Plane> channels, std::optional<float> limit) {
 
 namespace {
 
-/// What goes on past the border pixel (x, y), from which (dx, dy) leads inwards: the mean of the light on that way,
-/// times the square of how evenly it is spread. Nearer pixels count more, so it changes smoothly as a light moves.
-float light_beyond(const kernels::View& light, int x, int y, int dx, int dy, double reach) {
+/// What goes on past a border pixel, from which `count` pixels lead inwards, `step` floats apart: the mean of the light
+/// on that way, times the square of how evenly it is spread. Nearer pixels count more, so it changes smoothly as a
+/// light moves. The plane holds only the first `held`.
+float light_beyond(const float* border, std::ptrdiff_t step, int held, int count, double reach) {
   double total = 0, sum = 0, squares = 0;
-  for (int i = 0; i < reach && light.limits.contains(x + i * dx, y + i * dy); ++i) {
-    const double weight = reach - i, value = light.value(x + i * dx, y + i * dy);
+  for (int i = 0; i < count && i < reach; ++i) {
+    const double weight = reach - i, value = i < held ? border[i * step] : 0;
     total += weight;
     sum += weight * value;
     squares += weight * value * value;
@@ -171,26 +172,29 @@ float light_beyond(const kernels::View& light, int x, int y, int dx, int dy, dou
 
 }  // namespace
 
-Plane continued_past(const Box& canvas, const Plane& light, double across, double down) {
-  across = std::max(across, 1.0);
-  down = std::max(down, 1.0);
-  Box box = light.box();
+Box Overflow::room_for(Box box) const {
+  if (box.empty()) return box;
   if (box.x0 - canvas.x0 < across) box.x0 = canvas.x0 - 1;
   if (canvas.x1 - box.x1 < across) box.x1 = canvas.x1 + 1;
   if (box.y0 - canvas.y0 < down) box.y0 = canvas.y0 - 1;
   if (canvas.y1 - box.y1 < down) box.y1 = canvas.y1 + 1;
-  if (light.empty() || box == light.box()) return {};
-  Plane more(box, light.view(box));
-  const kernels::View sideways = light.view(canvas), upright = more.view({box.x0, canvas.y0, box.x1, canvas.y1});
-  kernels::for_each_row(light.box(), [&](int y) {
-    if (box.x0 < canvas.x0) *more.at(box.x0, y) = light_beyond(sideways, canvas.x0, y, 1, 0, across);
-    if (box.x1 > canvas.x1) *more.at(canvas.x1, y) = light_beyond(sideways, canvas.x1 - 1, y, -1, 0, across);
+  return box;
+}
+
+void Overflow::fill(Plane& light) const {
+  const Box box = light.box(), within = intersect(box, canvas);
+  const auto go_on = [&](float* past, std::ptrdiff_t step, bool is_upright) {
+    *past = is_upright ? light_beyond(past + step, step, within.height(), canvas.height(), down)
+                       : light_beyond(past + step, step, within.width(), canvas.width(), across);
+  };
+  kernels::for_each_row(within, [&](int y) {
+    if (box.x0 < canvas.x0) go_on(light.at(box.x0, y), 1, false);
+    if (box.x1 > canvas.x1) go_on(light.at(canvas.x1, y), -1, false);
   });
-  for (int x = box.x0; x < box.x1; ++x) {
-    if (box.y0 < canvas.y0) *more.at(x, box.y0) = light_beyond(upright, x, canvas.y0, 0, 1, down);
-    if (box.y1 > canvas.y1) *more.at(x, canvas.y1) = light_beyond(upright, x, canvas.y1 - 1, 0, -1, down);
-  }
-  return more;
+  kernels::for_each_index(box.width(), 256, [&](int i) {
+    if (box.y0 < canvas.y0) go_on(light.at(box.x0 + i, box.y0), light.stride(), true);
+    if (box.y1 > canvas.y1) go_on(light.at(box.x0 + i, canvas.y1), -light.stride(), true);
+  });
 }
 
 }  // namespace limn

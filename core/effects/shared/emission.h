@@ -19,9 +19,15 @@ void keep_bright(const Stage& stage, std::vector<Emitter>& emitters, float thres
 /// Takes out what is negative, and dims each pixel until no channel is above `limit`. The planes have one box.
 void keep_within(std::span<Plane> channels, std::optional<float> limit);
 
-/// The light with a border of one pixel past the canvas, which a blur then continues without end. A light that is broad
-/// where it leaves the frame goes on beyond it, and a small one does not. `across` and `down` are how many pixels
-/// make it broad. Empty if no light is so near the border.
-Plane continued_past(const Box& canvas, const Plane& light, double across, double down);
+/// A light that is broad where it leaves the frame goes on beyond it, and a small one does not. It gets a border of one
+/// pixel past the canvas, which a blur then continues without end.
+struct Overflow {
+  Box canvas;
+  double across, down;  ///< How many pixels make a light broad. With 0, nothing goes on.
+
+  /// The box of a light's plane, with a border on the sides that the light is so near.
+  Box room_for(Box light) const;
+  void fill(Plane& light) const;
+};
 
 }  // namespace limn

@@ -100,11 +100,13 @@ Plane beyond(const Plane& silhouette, const Plane& matte) {
   return extra;
 }
 
-Plane emitted(const Stage& stage, const std::vector<Emitter>& emitters, int channel, bool premultiplied) {
+Plane emitted(const Stage& stage, const std::vector<Emitter>& emitters, int channel, bool premultiplied,
+              const std::function<Box(const Box&)>& room_for) {
   Box bounds;
   std::vector<Term> terms;
   for (const Emitter& emitter : emitters)
     bounds = unite(bounds, terms.emplace_back(term_of(stage, emitter, channel, premultiplied)).coverage->box());
+  if (room_for) bounds = room_for(bounds);
   Plane painted(bounds);
   kernels::for_each_row(bounds, [&](int y) {
     std::fill_n(painted.row(y), bounds.width(), 0.0f);

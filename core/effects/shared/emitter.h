@@ -31,8 +31,9 @@ void add_to(Plane& sum, const Plane& more);
 /// What the silhouette covers beyond the matte.
 Plane beyond(const Plane& silhouette, const Plane& matte);
 
-/// One channel of the sum of (rgb, 1) m over the emitters, over their bounds. A colour's opacity multiplies alpha and,
-/// if `premultiplied`, rgb.
-Plane emitted(const Stage& stage, const std::vector<Emitter>& emitters, int channel, bool premultiplied);
+/// One channel of the sum of (rgb, 1) m over the emitters, over their bounds, or what room_for(bounds) makes of them. A
+/// colour's opacity multiplies alpha and, if `premultiplied`, rgb.
+Plane emitted(const Stage& stage, const std::vector<Emitter>& emitters, int channel, bool premultiplied,
+              const std::function<Box(const Box&)>& room_for = {});
 
 }  // namespace limn
