@@ -15,7 +15,8 @@ constexpr std::align_val_t cache_line{64};
 #ifdef LIMN_SANITIZE
 constexpr std::size_t smallest_pooled = SIZE_MAX;  // The sanitizer must see each block's true bounds.
 #else
-constexpr std::size_t smallest_pooled = std::size_t{96} << 10;
+/// A huge page. Smaller blocks share those of the heap.
+constexpr std::size_t smallest_pooled = std::size_t{2} << 20;
 #endif
 
 class Pool {

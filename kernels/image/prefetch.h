@@ -27,13 +27,13 @@ inline void prefetch(const Plane& plane, int x, int y) {
   if (!plane.empty()) prefetch_line(plane.at(plane.box().clamp_x(x), plane.box().clamp_y(y)));
 }
 
-/// Calls each stage for every i below `count`. A few dozen go through one stage before any goes on to the next, so a
+/// Calls each stage for every i of [begin, end). A few dozen go through one stage before any goes on to the next, so a
 /// stage can prefetch for those after it.
-void in_batches(int count, auto&&... stages) {
+void in_batches(int begin, int end, auto&&... stages) {
   constexpr int batch = 32;
-  for (int first = 0; first < count; first += batch) {
+  for (int first = begin; first < end; first += batch) {
     const auto run = [&](auto& stage) {
-      for (int i = first; i < std::min(first + batch, count); ++i) stage(i);
+      for (int i = first; i < std::min(first + batch, end); ++i) stage(i);
     };
     (run(stages), ...);
   }

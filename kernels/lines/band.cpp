@@ -87,7 +87,7 @@ struct BandRow {
   void add(const NearestRun& run, int index) {
     int x = run.x0;
     while (coverage != nullptr && x < run.x1 && coverage[x - x0] >= 1) ++x;
-    if (x >= run.x1) return;
+    if (x == run.x1) return;
     const ContourPoint& point = points[index];
     const auto dy = static_cast<float>(y - point.at.y);
     const float pixel_size = std::max(aspect, 1.0f),
@@ -135,6 +135,8 @@ struct BandRow {
   }
 };
 
+Box pixel_of(const ContourPoint& point) { return {point.pixel_x, point.pixel_y, point.pixel_x + 1, point.pixel_y + 1}; }
+
 std::span<const ContourPoint> points_in_rows(std::span<const ContourPoint> points, int y0, int y1) {
   const auto from = [&](int y) {
     return std::partition_point(points.begin(), points.end(),
@@ -150,52 +152,70 @@ ContourBand::ContourBand(std::span<const ContourPoint> points, const Coverage* s
     : points_(points), shapes_(shapes), id_(id), limits_(limits), aspect_(static_cast<float>(aspect)) {
   assert(std::is_sorted(points.begin(), points.end(),
                         [](const ContourPoint& a, const ContourPoint& b) { return a.pixel_y < b.pixel_y; }));
-  for (const ContourPoint& point : points)
+  Box pixels;
+  for (const ContourPoint& point : points) {
     farthest_ = std::max(farthest_, point.farthest() + reach_of_blur * point.softness);
+    pixels = unite(pixels, pixel_of(point));
+  }
   farthest_ += std::max(aspect_, 1.0f);
-  bounds_ = reach_of(points);
+  // A point is up to a pixel from its own.
+  const auto margin = [](float length, int most) { return static_cast<int>(std::min<float>(length, most)) + 2; };
+  across_ = margin(farthest_ / aspect_, limits.width()), down_ = margin(farthest_, limits.height());
+  bounds_ = reach_of(pixels);
 }
 
-Box ContourBand::reach_of(std::span<const ContourPoint> points) const {
-  if (points.empty()) return {};
-  const auto [left, right] = std::minmax_element(
-      points.begin(), points.end(), [](const ContourPoint& a, const ContourPoint& b) { return a.pixel_x < b.pixel_x; });
-  const Box pixels{left->pixel_x, points.front().pixel_y, right->pixel_x + 1, points.back().pixel_y + 1};
-  const auto margin = [](float length, int most) { return static_cast<int>(std::min<float>(length, most)) + 2; };
-  return intersect(pixels.grown(margin(farthest_ / aspect_, limits_.width()), margin(farthest_, limits_.height())),
-                   limits_);
+Box ContourBand::reach_of(const Box& pixels) const {
+  return pixels.empty() ? Box() : intersect(pixels.grown(across_, down_), limits_);
 }
 
 std::span<const ContourPoint> ContourBand::near_rows(int y0, int y1) const {
-  const int margin = static_cast<int>(farthest_) + 2;  // A point is up to a pixel from its own.
-  return points_in_rows(points_, y0 - margin, y1 + margin);
+  return points_in_rows(points_, y0 - down_, y1 + down_);
 }
 
-Box ContourBand::bounds(int y0, int y1) const {
-  return intersect(reach_of(near_rows(y0, y1)), {limits_.x0, y0, limits_.x1, y1});
+std::vector<Box> ContourBand::bounds(int y0, int y1) const {
+  const Box rows = intersect(bounds_, {bounds_.x0, y0, bounds_.x1, y1});
+  if (rows.empty()) return {};
+  const int cell = 4 * across_;  // A narrower gap saves nothing.
+  if (rows.width() < 2 * cell) return {rows};
+  std::vector<Box> cells(rows.width() / cell + 1);
+  for (const ContourPoint& point : near_rows(y0, y1)) {
+    Box& pixels = cells[(rows.clamp_x(point.pixel_x) - rows.x0) / cell];
+    pixels = unite(pixels, pixel_of(point));
+  }
+  for (Box& pixels : cells) pixels = intersect(reach_of(pixels), rows);
+  return side_by_side(std::move(cells));
 }
 
 void ContourBand::for_each_row(const Box& region,
                                const std::function<void(int, std::span<const BandPixel>)>& body) const {
   assert(region.empty() || intersect(region, limits_) == region);
-  const std::span<const ContourPoint> near = near_rows(region.y0, region.y1);
-  if (near.empty() || region.empty()) return;
-  const auto skipped = static_cast<int>(near.data() - points_.data());
   std::vector<Point> seeds;
-  seeds.reserve(near.size());
-  for (const ContourPoint& point : near) seeds.push_back(point.at);
-  const int sideways = static_cast<int>(std::min<float>(farthest_ / aspect_, limits_.width())) + 2;
+  std::vector<int> numbers;
+  for (const ContourPoint& point : near_rows(region.y0, region.y1)) {
+    if (point.pixel_x < region.x0 - across_ || point.pixel_x >= region.x1 + across_) continue;
+    seeds.push_back(point.at);
+    numbers.push_back(static_cast<int>(&point - points_.data()));
+  }
+  if (seeds.empty() || region.empty()) return;
   std::vector<float> coverage(region.width());
   std::vector<BandPixel> pixels(region.width());
   for_each_nearest_within(seeds, region, aspect_, farthest_, [&](int y, std::span<const NearestRun> runs) {
     if (shapes_ != nullptr) shapes_->copy_row(id_, region.x0, region.x1, y, coverage.data());
     BandRow row{points_, aspect_, y, region.x0, shapes_ != nullptr ? coverage.data() : nullptr, pixels.data()};
-    for (const auto& [x0, x1, seed] : runs) {
-      const int x = near[seed].pixel_x;
-      row.add({std::max(x0, x - sideways), std::min(x1, x + sideways + 1), seed}, skipped + seed);
-    }
+    for (const NearestRun& run : runs) row.add(run, numbers[run.seed]);
     body(y, {pixels.data(), row.end});
   });
+}
+
+std::vector<Box> side_by_side(std::vector<Box> boxes) {
+  std::erase_if(boxes, [](const Box& box) { return box.empty(); });
+  std::ranges::sort(boxes, {}, &Box::x0);
+  std::vector<Box> united;
+  for (const Box& box : boxes) {
+    if (united.empty() || united.back().x1 <= box.x0) united.push_back(box);
+    united.back() = unite(united.back(), box);
+  }
+  return united;
 }
 
 }  // namespace limn::kernels

@@ -47,20 +47,24 @@ class ContourBand {
 
   /// The pixels that it can touch.
   const Box& bounds() const { return bounds_; }
-  /// The same, in rows y0..y1-1.
-  Box bounds(int y0, int y1) const;
+  /// The same in rows y0..y1-1, from the left. The empty middle of a large shape lies between two of them.
+  std::vector<Box> bounds(int y0, int y1) const;
   /// Calls body(y, pixels) for the region's rows, on this thread. The cost follows the points that can reach them.
   void for_each_row(const Box& region, const std::function<void(int, std::span<const BandPixel>)>& body) const;
 
  private:
   std::span<const ContourPoint> near_rows(int y0, int y1) const;
-  Box reach_of(std::span<const ContourPoint> points) const;
+  Box reach_of(const Box& pixels) const;
 
   std::span<const ContourPoint> points_;
   const Coverage* shapes_;
   std::uint32_t id_;
   Box limits_, bounds_;
   float aspect_, farthest_ = 0;
+  int across_, down_;  ///< How many pixels it may reach from a point's own.
 };
+
+/// Unites those that have columns in common, and leaves out the empty. The result runs from the left.
+std::vector<Box> side_by_side(std::vector<Box> boxes);
 
 }  // namespace limn::kernels

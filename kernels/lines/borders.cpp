@@ -23,7 +23,7 @@ void read_border(Trace& border, const Stratum& stratum) {
       prefetch(*stratum.visibility, side.x, side.y);
     }
   };
-  in_batches(border.size(), fetch, [&](int i) {
+  for_each_point(border, fetch, [&](int i) {
     TracePoint& point = border.points[i];
     point.front_id = stratum.shapes->label(point.front);
     point.behind_id = stratum.shapes->label(point.behind);

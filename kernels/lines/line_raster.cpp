@@ -244,13 +244,15 @@ void LineRaster::draw(int y0, int y1, const RowTaker& take) const {
     const auto points_of = [&](int k) {
       return std::span(lines_[all[k].line].points).subspan(all[k].begin, all[k].end - all[k].begin + 1);
     };
+    const auto draw_all = [&](int k) {
+      const std::span<const PenPoint> points = points_of(k);
+      for (std::size_t i = 0; i + 1 < points.size(); ++i) {
+        const Piece piece{points[i], points[i + 1], static_cast<float>(aspect_)};
+        HWY_DYNAMIC_DISPATCH(draw_piece)(piece, fills_only, strip);
+      }
+    };
     in_batches(
-        static_cast<int>(all.size()), [&](int k) { prefetch(points_of(k)); },
-        [&](int k) {
-          const std::span<const PenPoint> points = points_of(k);
-          for (std::size_t i = 0; i + 1 < points.size(); ++i) HWY_DYNAMIC_DISPATCH(draw_piece)
-          ({points[i], points[i + 1], static_cast<float>(aspect_)}, fills_only, strip);
-        });
+        0, static_cast<int>(all.size()), [&](int k) { prefetch(points_of(k)); }, draw_all);
   };
   for (int i = (y0 - limits_.y0) / tile_size; limits_.y0 + i * tile_size < y1; ++i) {
     if (strips_[i].empty()) continue;

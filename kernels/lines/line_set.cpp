@@ -100,8 +100,9 @@ std::vector<LineSet::Neighbour> LineSet::find_neighbours(const Trace& trace, Lin
     lend(trace[i].strength, neighbour, kind);
     neighbour = {.point = {}, .distance = neighbour.distance, .settled_clearance = clearance(neighbour, scale)};
   };
-  in_batches(
-      lines_.empty() ? 0 : trace.size(), [&](int i) { grid_.prefetch(trace[i].at, radius); }, find,
+  if (lines_.empty()) return neighbours;
+  for_each_point(
+      trace, [&](int i) { grid_.prefetch(trace[i].at, radius); }, find,
       [&](int i) { prefetch_point(neighbours[i].point.number); }, measure);
   return neighbours;
 }

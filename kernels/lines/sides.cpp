@@ -5,7 +5,6 @@
 #include "kernels/lines/sides.h"
 
 #include <map>
-#include "kernels/image/prefetch.h"
 
 namespace limn::kernels {
 namespace {
@@ -44,7 +43,7 @@ void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const 
       for (const Plane* plane : {&depth.z, &depth.uncertainty, &depth.speckled}) prefetch(*plane, side.x, y);
     }
   };
-  in_batches(trace.size(), fetch, [&](int i) {
+  for_each_point(trace, fetch, [&](int i) {
     TracePoint& point = trace.points[i];
     const bool is_soft = point.softness > 0 && point.half_thickness == 0;
     const std::array sides = is_soft ? pixels_beside(trace, i, frame) : std::array{point.front, point.behind};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "kernels/image/parallel.h"
+#include "kernels/image/prefetch.h"
 #include "kernels/lines/stroke.h"
 #include "kernels/reading/crossings.h"
 
@@ -59,5 +61,14 @@ std::vector<float> averages_along(std::vector<float> values, int reach, bool clo
 
 /// On all cores.
 void for_each_trace(Traces& traces, const std::function<void(Trace&)>& body);
+
+/// A longer trace is shared among the cores, as a frame may have no other.
+inline constexpr int points_worth_a_task = 256;
+
+/// Takes each point's number through the stages, as in_batches does.
+void for_each_point(const Trace& trace, auto&&... stages) {
+  const auto some = [&](int first, int last) { in_batches(first, last, stages...); };
+  parallel_ranges(0, trace.size(), points_worth_a_task, std::ref(some));
+}
 
 }  // namespace limn::kernels

@@ -56,15 +56,16 @@ class Strip {
   }
 
   /// Puts the band under those so far.
-  void add(const Band& band, const ContourBand& pixels) {
-    if (open_rows(pixels.bounds()).empty()) return;
-    pixels.for_each_row(open_rows(pixels.bounds(box_.y0, box_.y1)), [&](int y, std::span<const BandPixel> row) {
+  void add(const Band& band, const ContourBand& pixels, const Box& bounds) {
+    const Box region = open_rows(bounds);
+    if (region.empty()) return;
+    pixels.for_each_row(region, [&](int y, std::span<const BandPixel> row) {
       for (const BandPixel& pixel : row) add_pixel(band, pixel, y);
     });
   }
 
   void finish(Painting& painting) const {
-    for (int y = box_.y0; y < box_.y1; ++y) painting.rows[y - painting.box.y0] = runs(y);
+    for (int y = box_.y0; y < box_.y1; ++y) add_runs(y, painting.rows[y - painting.box.y0]);
     for (const EdgePixel& edge : edges_) painting.mends[edge.y - painting.box.y0].push_back(mend_of(edge));
   }
 
@@ -125,8 +126,8 @@ class Strip {
     return !by_parts ? 0 : band.shapes->box().contains(pixel.x, y) ? band.shapes->of(0, {pixel.x, y}) : 1;
   }
 
-  std::vector<PaintRun> runs(int y) const {
-    std::vector<PaintRun> found;
+  void add_runs(int y, std::vector<PaintRun>& found) const {
+    found.reserve(16);
     std::array<const float*, 4> rows{};
     const int first = sum_[0].empty() ? 3 : 0;
     for (int c = first; c < 4; ++c) rows[c] = sum_[c].row(y);
@@ -136,7 +137,6 @@ class Strip {
       PaintRun& run = found.emplace_back(PaintRun{box_.x0 + start, box_.x0 + end, {0, 0, 0, alpha}});
       for (int c = first; c < 3; ++c) run.paint[c] = rows[c][start] / alpha;
     });
-    return found;
   }
 
   /// The paint on the background's share, times the pixel's colour less the background's. Over transparency, and where
@@ -189,10 +189,16 @@ Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluder
   const Rgb first_color = bands.front().style->color.rgb;
   Painting painting{box,
                     std::ranges::all_of(bands, [&](const Band& band) { return band.style->color.rgb == first_color; })};
-  kernels::parallel_ranges(0, (box.height() + strip_height - 1) / strip_height, 1, [&](int first, int last) {
-    for (int y = box.y0 + first * strip_height; y < box.y0 + last * strip_height; y += strip_height) {
-      Strip strip(stage, occluders, intersect({box.x0, y, box.x1, y + strip_height}, box), painting.is_one_color);
-      for (const auto& [depth, band] : by_depth) strip.add(*band.first, band.second);
+  kernels::for_each_index((box.height() + strip_height - 1) / strip_height, 1, [&](int i) {
+    std::vector<const std::pair<const Band*, ContourBand>*> owners;
+    std::vector<Box> boxes;
+    for (const auto& [depth, band] : by_depth) {
+      for (const Box& part : band.second.bounds(box.y0 + i * strip_height, box.y0 + (i + 1) * strip_height))
+        owners.push_back(&band), boxes.push_back(part);
+    }
+    for (const Box& area : kernels::side_by_side(boxes)) {
+      Strip strip(stage, occluders, area, painting.is_one_color);
+      for (std::size_t k = 0; k < boxes.size(); ++k) strip.add(*owners[k]->first, owners[k]->second, boxes[k]);
       strip.finish(painting);
     }
   });

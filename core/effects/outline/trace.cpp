@@ -1,6 +1,8 @@
 // How far a band reaches from each point of a contour. A part has its whole band where it is in front, and none where
 // something hides it. Two parts that touch share one band, which slides onto the farther as the step between them
 // opens.
+#include <numeric>
+
 #include "core/effects/outline/band.h"
 #include "core/effects/shared/fade.h"
 #include "kernels/image/parallel.h"
@@ -49,8 +51,8 @@ struct Tracer {
   /// Adds the point of the band that the shape on one side has there, if it has one.
   void add_side(const Trace& trace, const kernels::SideAnchors& anchors, int i, bool is_front,
                 const std::shared_ptr<const kernels::Mitre>& mitre, PartPoints& found) const {
+    if (!is_front && (trace[i].wire() != 0 || trace[i].behind_id == 0)) return;
     TracePoint point = trace[i];
-    if (!is_front && point.wire() != 0) return;
     if (!is_front) point.swap_sides();
     const Id part = &by_part == &shapes ? point.front_id : part_at(by_part, point.front);
     if (point.front_id == 0 || part == 0 || !parts.styles[part - 1].has_band()) return;
@@ -86,6 +88,23 @@ struct Tracer {
   }
 };
 
+struct Entry {
+  int x, y, part;
+  const ContourPoint* point;
+};
+
+/// A counting sort, which keeps the order of equals.
+void sort_by(int Entry::*key, std::vector<Entry>& entries) {
+  if (entries.empty()) return;
+  const auto [least, most] = std::ranges::minmax(entries, {}, key);
+  std::vector<std::size_t> starts(most.*key - least.*key + 2);
+  for (const Entry& entry : entries) ++starts[entry.*key - least.*key + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Entry> sorted(entries.size());
+  for (const Entry& entry : entries) sorted[starts[entry.*key - least.*key]++] = entry;
+  entries = std::move(sorted);
+}
+
 }  // namespace
 
 ContourPoint contour_point(const Stage& stage, const Style& style, const kernels::StrokePoint& point,
@@ -111,22 +130,19 @@ ContourPoint contour_point(const Stage& stage, const Style& style, const kernels
 }
 
 std::vector<Band> bands_of(std::span<const PartPoints> found, const Parts& parts, const Band& pattern, bool merge) {
-  struct Entry {
-    int y, x;
-    const ContourPoint* point;
-  };
-  std::vector<std::vector<Entry>> by_part(parts.styles.size());
+  std::vector<Entry> entries;
   for (const PartPoints& some : found) {
-    for (const auto& [part, point] : some) by_part[part - 1].push_back({point.pixel_y, point.pixel_x, &point});
+    for (const auto& [part, point] : some)
+      entries.push_back({point.pixel_x, point.pixel_y, static_cast<int>(part), &point});
   }
-  std::vector<Band> bands(by_part.size(), pattern);
+  for (const auto key : {&Entry::x, &Entry::y, &Entry::part}) sort_by(key, entries);
+  std::vector<Band> bands(parts.styles.size(), pattern);
   kernels::for_each_index(static_cast<int>(bands.size()), 1, [&](int i) {
-    std::ranges::stable_sort(by_part[i], {},
-                             [](const Entry& entry) { return (std::int64_t{entry.y} << 32) + entry.x; });
+    const auto own = std::ranges::equal_range(entries, i + 1, {}, &Entry::part);
     bands[i].id = merge ? pattern.id : i + 1;
     bands[i].style = &parts.styles[i];
-    bands[i].points.reserve(by_part[i].size());
-    for (const Entry& entry : by_part[i]) bands[i].points.push_back(*entry.point);
+    bands[i].points.reserve(own.size());
+    for (const Entry& entry : own) bands[i].points.push_back(*entry.point);
   });
   std::erase_if(bands, [](const Band& band) { return band.points.empty(); });
   return bands;
@@ -146,19 +162,28 @@ std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stra
 
   const bool any_sharp = std::ranges::count(parts.styles, std::optional(Corners::sharp), &Style::corners) > 0;
   const Tracer tracer{stage, parts, *stratum.shapes, *traced.shapes, depth, occluders};
-  std::vector<PartPoints> found(traces.size());
+  std::vector<std::vector<PartPoints>> by_trace(traces.size());
   for_each_trace(traces, [&](Trace& trace) {
-    PartPoints& points = found[&trace - traces.data()];
-    points.reserve(trace.size());
+    const std::size_t number = &trace - traces.data();
     const auto mitres = any_sharp ? mitres_of(trace, stage.aspect()) : decltype(mitres_of(trace, 1))();
-    for (const bool is_front : {true, false}) {
-      for (int i = 0; i < trace.size(); ++i) {
-        if (trace[i].strength >= 0.5f)
-          tracer.add_side(trace, anchors[&trace - traces.data()], i, is_front, any_sharp ? mitres[i] : nullptr, points);
-      }
-    }
+    const int pieces = trace.size() / kernels::points_worth_a_task + 1;
+    by_trace[number].resize(std::size_t{2} * pieces);
+    kernels::for_each_index(pieces, 1, [&](int piece) {
+      const int first = piece * kernels::points_worth_a_task,
+                last = std::min(first + kernels::points_worth_a_task, trace.size());
+      by_trace[number][piece].reserve(last - first);
+      const auto add = [&](int i) {
+        for (int side = 0; side < 2 && trace[i].strength >= 0.5f; ++side)
+          tracer.add_side(trace, anchors[number], i, side == 0, any_sharp ? mitres[i] : nullptr,
+                          by_trace[number][side * pieces + piece]);
+      };
+      kernels::in_batches(
+          first, last, [&](int i) { traced.shapes->prefetch(trace[i].front); }, add);
+    });
     trace = {};
   });
+  std::vector<PartPoints> found;
+  for (std::vector<PartPoints>& some : by_trace) std::ranges::move(some, std::back_inserter(found));
   return bands_of(found, parts, {traced.shapes, 1, nullptr, depth}, merge);
 }
 
