@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "kernels/filter/nearest_within.h"
+#include "kernels/image/counting_sort.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/search.h"
 
@@ -71,9 +72,12 @@ std::vector<Seed> sorted_by_column(std::span<const Point> seeds, const Box& regi
     const double x = seed.x - region.x0;
     sorted.push_back({{x, seed.y}, static_cast<int>(std::floor(2 * x + 0.5)), static_cast<int>(sorted.size())});
   }
-  std::ranges::stable_sort(sorted, [](const Seed& a, const Seed& b) {
-    return a.column != b.column ? a.column < b.column : a.at.y < b.at.y;
-  });
+  sort_by_number(sorted, [](const Seed& seed) { return seed.column; });
+  for (auto first = sorted.begin(), last = first; first != sorted.end(); first = last) {
+    last = std::find_if(first, sorted.end(), [&](const Seed& seed) { return seed.column != first->column; });
+    const auto is_above = [](const Seed& a, const Seed& b) { return a.at.y < b.at.y; };
+    if (!std::is_sorted(first, last, is_above)) std::stable_sort(first, last, is_above);
+  }
   return sorted;
 }
 

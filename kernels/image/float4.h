@@ -22,4 +22,12 @@ inline Float4 lesser(Float4 a, Float4 b) { return a < b ? a : b; }
 inline Float4 greater(Float4 a, Float4 b) { return a > b ? a : b; }
 inline Float4 magnitude(Float4 a) { return greater(a, -a); }
 
+/// The least of a Float4's or an Int4's lanes, in all of them.
+auto least_lane(auto four) {
+  const auto halves = __builtin_shufflevector(four, four, 2, 3, 0, 1);
+  four = halves < four ? halves : four;
+  const auto pairs = __builtin_shufflevector(four, four, 1, 0, 3, 2);
+  return pairs < four ? pairs : four;
+}
+
 }  // namespace limn::kernels

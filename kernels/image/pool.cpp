@@ -25,7 +25,8 @@ class Pool {
     const std::lock_guard lock(mutex_);
     const auto fit = idle_.lower_bound(bytes);
     const bool reuse = fit != idle_.end() && fit->first <= bytes + bytes / 2;
-    const std::size_t capacity = reuse ? fit->first : (bytes + page_ - 1) / page_ * page_;
+    // With some to spare, it later serves a plane that has a margin, and its last huge page is more often whole.
+    const std::size_t capacity = reuse ? fit->first : (bytes + bytes / 32 + page_) / page_ * page_;
     std::byte* memory = reuse ? idle_.extract(fit).mapped() : map(capacity);
     in_use_ += capacity;
     most_in_use_ = std::max(most_in_use_, in_use_);

@@ -191,7 +191,9 @@ void ContourBand::for_each_row(const Box& region,
   assert(region.empty() || intersect(region, limits_) == region);
   std::vector<Point> seeds;
   std::vector<int> numbers;
-  for (const ContourPoint& point : near_rows(region.y0, region.y1)) {
+  const std::span<const ContourPoint> near = near_rows(region.y0, region.y1);
+  seeds.reserve(near.size()), numbers.reserve(near.size());
+  for (const ContourPoint& point : near) {
     if (point.pixel_x < region.x0 - across_ || point.pixel_x >= region.x1 + across_) continue;
     seeds.push_back(point.at);
     numbers.push_back(static_cast<int>(&point - points_.data()));

@@ -94,7 +94,7 @@ Weights weigh(const Trace& line, const Contours& contours, double radius) {
     const float through = line[i].half_thickness > 0 ? 1 : contours.thickness(line[i].at, outward(line, i) * -1, most);
     thinness[i] = 1 / through;
   }
-  thinness = averages_along(std::move(thinness), static_cast<int>(radius), line.closed);
+  average_along(thinness, static_cast<int>(radius), line.closed);
   const auto extent = static_cast<float>(line.extent());
   const float is_long = Smoothstep{0, 6 * radius}(extent);
   std::vector<float> thickness(line.size()), importance(line.size());
@@ -105,7 +105,8 @@ Weights weigh(const Trace& line, const Contours& contours, double radius) {
     const float as_line = point.front_id != point.behind_id ? 1 : is_long * std::lerp(of_a_mark, 1.0f, edgeness(point));
     importance[i] = as_line * thickness[i] / most;
   }
-  return {std::move(thickness), averages_along(std::move(importance), static_cast<int>(radius), line.closed)};
+  average_along(importance, static_cast<int>(radius), line.closed);
+  return {std::move(thickness), std::move(importance)};
 }
 
 }  // namespace

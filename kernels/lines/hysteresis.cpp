@@ -22,7 +22,7 @@ std::vector<float> carried_evidence(const Trace& trace) {
   constexpr float loss_per_point = 0.002f;  // Limits how much of a line one change can turn on.
   std::vector<float> best(trace.size());
   for (int i = 0; i < trace.size(); ++i) best[i] = std::min(trace[i].evidence, plenty) * trace[i].strength;
-  best = sums_along(best, stretch_reach, trace.closed);
+  sum_along(best, stretch_reach, trace.closed);
   for (float& sum : best) sum /= static_cast<float>(2 * stretch_reach + 1);
   for (const int way : {1, -1}) {
     float carried = 0;

@@ -23,11 +23,16 @@ LineIndex::LineIndex(const std::vector<Stroke>& strokes, const Box& frame) : gri
   }
 }
 
-const LineIndex::Mark* LineIndex::match(Point at, Point normal) const {
+int LineIndex::closest(Point at) const {
+  const int number = grid_.nearest(at, same_place).number;
+  prefetch_line(marks_.data() + std::max(number, 0));
+  return number;
+}
+
+const LineIndex::Mark* LineIndex::match(Point at, Point normal, int best) const {
   const auto is_parallel = [&](int number) {
     return std::abs(dot(marks_[number].normal(), normal)) >= parallel_cosine;
   };
-  int best = grid_.nearest(at, same_place).number;
   if (best != PointGrid::none && !is_parallel(best)) {
     best = PointGrid::none;
     float least = INFINITY;

@@ -24,8 +24,10 @@ class LineIndex {
   /// One for each point of each stroke, and where a stroke's start.
   std::span<const Mark> marks() const { return marks_; }
   std::size_t first_of(int stroke) const { return firsts_[stroke]; }
-  /// The closest that is in the same place, and runs the same way. Null if there is none.
-  const Mark* match(Point at, Point normal) const;
+  /// The number of the closest mark that is in the same place, or PointGrid::none.
+  int closest(Point at) const;
+  /// Given that, the closest that also runs the same way. Null if there is none.
+  const Mark* match(Point at, Point normal, int best) const;
 
  private:
   PointGrid grid_;

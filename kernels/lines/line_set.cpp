@@ -35,7 +35,7 @@ Traces split(Trace trace, const std::vector<bool>& kept) {
     while (i < end && kept[trace.index(i)]) ++i;
     const int last = i < end || trace.closed ? i : i - 1;
     Trace& piece = pieces.emplace_back();
-    piece.points.reserve(last - first + 1);
+    piece.points.reserve(last - first + 5);  // Its ends may be carried on.
     for (int k = first; k <= last; ++k) piece.points.push_back(trace[k]);
   }
   return pieces;
@@ -201,7 +201,7 @@ void LineSet::add_measured(Traces traces, LineKind kind, double scale) {
     prefetch(trace.points);
     std::vector<float> clear(trace.size());
     for (int i = 0; i < trace.size(); ++i) clear[i] = clearance(neighbours[t][i], scale);
-    clear = averages_along(std::move(clear), static_cast<int>(3 * scale), trace.closed);
+    average_along(clear, static_cast<int>(3 * scale), trace.closed);
     for (int i = 0; i < trace.size(); ++i) trace.points[i].strength *= Smoothstep{0, 1}(clear[i]);
     for (Trace& piece : kept_pieces(std::move(trace), std::move(is_new)))
       insert({kind, std::move(piece), false, scale});

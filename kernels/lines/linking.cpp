@@ -17,16 +17,18 @@ using Rings = std::vector<int>;
 
 Rings rings_of(const std::vector<Crossing>& crossings, const Box& box) {
   Rings rings(2 * crossings.size());
-  const auto start_of = [&](int y, bool down) {
-    const auto place = [](const Crossing& crossing) { return std::pair(crossing.first.y, crossing.down); };
-    return static_cast<int>(std::ranges::lower_bound(crossings, std::pair(y, down), {}, place) - crossings.begin());
+  const auto count = static_cast<int>(crossings.size());
+  const auto start_of = [&](int y) {
+    const auto row = [](const Crossing& crossing) { return crossing.first.y; };
+    return static_cast<int>(std::ranges::lower_bound(crossings, y, {}, row) - crossings.begin());
   };
   const Box squares{box.x0 - 1, box.y0 - 1, box.x1, box.y1};
   for_each_strip(squares, [&](int y0, int y1) {
     std::vector<int> firsts(squares.width(), untied);
-    for (int y = y0; y < y1; ++y) {
-      const auto for_each_end = [&, first = start_of(y, false), last = start_of(y + 1, true)](auto visit) {
-        for (int i = first; i < last; ++i) {
+    for (int y = y0, start = start_of(y0); y < y1; ++y) {
+      while (start < count && crossings[start].first.y < y) ++start;
+      const auto for_each_end = [&](auto visit) {
+        for (int i = start; i < count && crossings[i].first.y + (crossings[i].down ? 1 : 0) <= y + 1; ++i) {
           int* square = &firsts[crossings[i].first.x - squares.x0];
           visit(2 * i + crossings[i].first.y - y, *square);
           if (crossings[i].down) visit(2 * i + 1, square[-1]);

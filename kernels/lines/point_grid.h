@@ -64,10 +64,9 @@ class PointGrid {
       least = is_better ? squared : least;
       numbers = is_better ? quad.numbers : numbers;
     });
-    const float best = std::min({least[0], least[1], least[2], least[3]});
-    if (best > static_cast<float>(radius * radius)) return {};
-    numbers = least == best ? numbers : Int4{} + size_;
-    return {std::min({numbers[0], numbers[1], numbers[2], numbers[3]}), best};
+    const Float4 best = least_lane(least);
+    if (best[0] > static_cast<float>(radius * radius)) return {};
+    return {least_lane(least == best ? numbers : Int4{} + size_)[0], best[0]};
   }
 
  private:

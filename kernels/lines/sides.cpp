@@ -61,8 +61,7 @@ void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const 
     const float step = depth.least_step_in_vote(point.depth, sides[0].x, sides[0].y);
     point.lead = step > 0 ? std::clamp((astern - ahead) / step, -clear_lead, clear_lead) : 0;
   });
-  const std::vector<float> leads = averages_along(trace.values(&TracePoint::lead), voters, trace.closed);
-  for (int i = 0; i < trace.size(); ++i) trace.points[i].lead = leads[i];
+  trace.average(&TracePoint::lead, voters, -INFINITY);
 }
 
 /// For each two objects, from -1 to 1: how far the first is the one in front where either clearly is.

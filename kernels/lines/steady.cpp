@@ -4,6 +4,8 @@
 // not lead back, or whose depth is another surface's. So nothing is smeared, and what is uncovered leaves no ghost.
 #include "kernels/lines/steady.h"
 
+#include <bit>
+
 #include "kernels/image/parallel.h"
 
 namespace limn::kernels {
@@ -16,66 +18,80 @@ const std::array<Plane, 2>& motion_of(const FrameLines& frame, int way) {
 /// Four pixels of a row, of which the last may be in its slack.
 Float4 four_at(const Plane& plane, int x, int y) { return four_from(plane.at(x, y)); }
 
-/// Of the pixels around a point, the one that costs least, and that cost. costs(x, y) are those of four from there.
-/// Of equals it is the point's own pixel, or else the first.
-std::pair<Pixel, float> cheapest_around(Point at, const Box& box, auto costs) {
-  const Pixel middle = pixel_at(at, box);
+/// Of the pixels around `middle`, the one that costs least, and that cost. costs(x, y) are those of four from there.
+/// Of equals it is `middle`, or else the first.
+std::pair<Pixel, float> cheapest_around(Pixel middle, const Box& box, auto costs) {
   const int left = std::max(middle.x - 1, box.x0), right = std::min(middle.x + 1, box.x1 - 1);
-  const Int4 columns = Int4{0, 1, 2, 3} + left;
-  Float4 least = all_lanes(INFINITY);
-  Int4 rows = Int4{} + middle.y;
-  float own = INFINITY;
-  for (int dy = -1; dy <= 1; ++dy) {
-    const int y = box.clamp_y(middle.y + dy);
-    const Float4 row = costs(left, y);
-    const Int4 is_less = (row < least) & (columns <= right);
-    least = is_less ? row : least;
-    rows = is_less ? Int4{} + y : rows;
-    if (dy == 0) own = row[middle.x - left];
-  }
-  const float best = std::min({least[0], least[1], least[2]});
-  const Int4 places = least == best ? (rows - box.y0) * 4 + Int4{0, 1, 2, 3} : Int4{} + 4 * box.height();
-  const int first = std::min({places[0], places[1], places[2]});
-  const bool stays = !(best < own);
-  return {{stays ? middle.x : left + first % 4, stays ? middle.y : box.y0 + first / 4}, stays ? own : best};
+  const Int4 lanes{0, 1, 2, 3};
+  const Int4 is_own = lanes + left == middle.x;
+  const std::array rows{box.clamp_y(middle.y - 1), middle.y, box.clamp_y(middle.y + 1)};
+  std::array<Float4, 3> all{};
+  for (int k = 0; k < 3; ++k)
+    all[k] = lanes + left <= right ? lesser(costs(left, rows[k]), all_lanes(INFINITY)) : INFINITY;
+  const Float4 best = least_lane(lesser(lesser(all[0], all[1]), all[2]));
+  // A bit for each of the cheapest, with the middle's lowest.
+  Int4 bits = (all[1] == best) & is_own & 1;
+  for (int k = 0; k < 3; ++k) bits |= (all[k] == best) & (Int4{1, 2, 4, 8} << (4 * k + 4));
+  const int first = std::countr_zero(static_cast<unsigned>(bits[0] | bits[1] | bits[2] | bits[3]));
+  const std::array columns{middle.x, left + first % 4};
+  return {{columns[first > 0 ? 1 : 0], std::array{middle.y, rows[0], rows[1], rows[2]}[first / 4]}, best[0]};
 }
 
-/// Moves the point to the next frame that way. A line moves with the surface in front of it.
-[[gnu::flatten]] void carry(const FrameLines& from, const FrameLines& to, int way, Sighting& place) {
+/// How far four pixels' depths are from that one, as shares of it.
+Float4 off_depth(const FrameLines& frame, int x, int y, float depth) {
+  return frame.depth != nullptr ? magnitude(four_at(*frame.depth, x, y) / depth - 1) : Float4{};
+}
+
+/// Sets the point's way to its move, which is that of the surface in front of it.
+[[gnu::flatten]] void set_out(const FrameLines& from, int way, Sighting& point) {
+  const auto& [right, down] = motion_of(from, way);
+  const auto costs = [&](int x, int y) { return off_depth(from, x, y, point.depth); };
+  const Pixel start = cheapest_around(pixel_at(point.at, right.box()), right.box(), costs).first;
+  point.right = *right.at(start.x, start.y), point.down = *down.at(start.x, start.y);
+}
+
+/// Makes that move. The point is still seen if a surface of its depth leads back from there.
+[[gnu::flatten]] void arrive(const FrameLines& to, int way, Sighting& point) {
   constexpr float most_approach = 0.1f;  // How much of its depth a surface may gain or lose in a frame.
-  const auto &onward = motion_of(from, way), &back = motion_of(to, -way);
-  const auto off_depth = [&](const FrameLines& frame, int x, int y) {
-    return frame.depth != nullptr ? magnitude(four_at(*frame.depth, x, y) / place.depth - 1) : Float4{};
-  };
-  const Pixel start =
-      cheapest_around(place.at, onward[0].box(), [&](int x, int y) { return off_depth(from, x, y); }).first;
-  const float right = *onward[0].at(start.x, start.y), down = *onward[1].at(start.x, start.y);
-  const Point there = place.at + Point{right, down}, outside = there - centre_of(pixel_at(there, back[0].box()));
-  place.is_seen = dot(outside, outside) < 1;
-  if (!place.is_seen) return;
+  const std::array<Plane, 2>& back = motion_of(to, -way);
+  point.at = point.at + Point{point.right, point.down};
+  const Pixel there = pixel_at(point.at, back[0].box());
   const auto [pixel, mismatch] = cheapest_around(there, back[0].box(), [&](int x, int y) {
-    const Float4 dx = four_at(back[0], x, y) + right, dy = four_at(back[1], x, y) + down;
-    return greater(off_depth(to, x, y) / most_approach, (dx * dx + dy * dy) / (same_place * same_place));
+    const Float4 dx = four_at(back[0], x, y) + point.right, dy = four_at(back[1], x, y) + point.down;
+    return greater(off_depth(to, x, y, point.depth) / most_approach, (dx * dx + dy * dy) / (same_place * same_place));
   });
-  place.at = there;
-  if (to.depth != nullptr) place.depth = *to.depth->at(pixel.x, pixel.y);
-  place.is_seen = mismatch <= 1;
+  if (to.depth != nullptr) point.depth = *to.depth->at(pixel.x, pixel.y);
+  const Point outside = point.at - centre_of(there);
+  point.is_seen = std::max<double>(mismatch, dot(outside, outside) < 1 ? 0 : INFINITY) <= 1;
 }
 
-/// Takes those of a stroke's points that are still seen one frame on. `marks` start with that stroke's.
+void look(const LineIndex& index, int closest, Point normal, Sighting& point) {
+  const LineIndex::Mark* mark = index.match(point.at, normal, closest);
+  point.finds_line = mark != nullptr;
+  if (mark == nullptr) return;
+  const Point offset = mark->normal() * dot(mark->at - point.at, mark->normal());
+  point.right = static_cast<float>(offset.x), point.down = static_cast<float>(offset.y);
+  point.strength = mark->strength;
+}
+
+/// Takes those of a stroke's points that are still seen one frame on. `marks` start with that stroke's. All take each
+/// step together, so that the CPU can work on several at once.
 void follow(const FrameLines& from, const FrameLines& to, int way, const LineIndex::Mark* marks,
             std::span<Sighting> points) {
-  for (Sighting& point : points) {
-    if (point.is_seen) carry(from, to, way, point);
-  }
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    Sighting& point = points[i];
-    const LineIndex::Mark* mark = point.is_seen ? to.index->match(point.at, marks[i].normal()) : nullptr;
-    point.finds_line = mark != nullptr;
-    if (mark == nullptr) continue;
-    const Point offset = mark->normal() * dot(mark->at - point.at, mark->normal());
-    point.right = static_cast<float>(offset.x), point.down = static_cast<float>(offset.y);
-    point.strength = mark->strength;
+  constexpr int batch = 64;
+  for (int next = 0; next < std::ssize(points);) {
+    std::array<int, batch> seen, closest;
+    int count = 0;
+    for (; next < std::ssize(points) && count < batch; ++next) {
+      points[next].finds_line = false;
+      seen[count] = next;
+      count += points[next].is_seen ? 1 : 0;
+    }
+    for (int k = 0; k < count; ++k) set_out(from, way, points[seen[k]]);
+    for (int k = 0; k < count; ++k) arrive(to, way, points[seen[k]]);
+    for (int k = 0; k < count; ++k)
+      closest[k] = points[seen[k]].is_seen ? to.index->closest(points[seen[k]].at) : PointGrid::none;
+    for (int k = 0; k < count; ++k) look(*to.index, closest[k], marks[seen[k]].normal(), points[seen[k]]);
   }
 }
 
@@ -149,14 +165,15 @@ struct Steadier {
   /// The votes are evened out along the line first, so that it stays smooth.
   std::vector<StrokePoint> moved(const StrokePoint* first, std::span<const Vote> votes, bool closed) const {
     std::vector<StrokePoint> points(first, first + votes.size());
-    std::vector<float> right(votes.size()), down(votes.size()), strengths(votes.size());
+    std::vector<float> values(3 * votes.size());
+    const auto third = [&](int k) { return std::span(values).subspan(k * votes.size(), votes.size()); };
+    const std::span right = third(0), down = third(1), strengths = third(2);
     for (std::size_t i = 0; i < votes.size(); ++i) {
       const Point move = votes[i].place_now - points[i].at + votes[i].offsets * (1.0 / votes[i].matched);
       right[i] = static_cast<float>(move.x), down[i] = static_cast<float>(move.y);
       strengths[i] = votes[i].strengths / static_cast<float>(votes[i].seen);
     }
-    for (std::vector<float>* values : {&right, &down, &strengths})
-      *values = averages_along(std::move(*values), 1, closed);
+    for (const std::span some : {right, down, strengths}) average_along(some, 1, closed);
     const double scale = 1.0 * passes.height() / (*frames[now].to_next)[0].box().height();
     for (std::size_t i = 0; i < points.size(); ++i) {
       StrokePoint& point = points[i];

@@ -49,15 +49,15 @@ struct Trace {
     return std::ranges::any_of(points, [](const TracePoint& point) { return point.strength > least_strength; });
   }
 
-  std::vector<float> values(float TracePoint::*member) const;
-  void average(float TracePoint::*member, int reach);
+  /// As average_along does. Rounding may not take a value below `least`.
+  void average(float TracePoint::*member, int reach, float least = 0);
 };
 using Traces = std::vector<Trace>;
 
-/// For each point of a line, the sum of the values within `reach` points.
-std::vector<float> sums_along(const std::vector<float>& values, int reach, bool closed);
-/// For each point, an average of the values around it, whose weights fall to nothing twice `reach` points away.
-std::vector<float> averages_along(std::vector<float> values, int reach, bool closed);
+/// Replaces the value of each point of a line by the sum of those within `reach` points.
+void sum_along(std::span<float> values, int reach, bool closed);
+/// The same, by an average of those around it, whose weights fall to nothing twice `reach` points away.
+void average_along(std::span<float> values, int reach, bool closed);
 
 /// On all cores.
 void for_each_trace(Traces& traces, const std::function<void(Trace&)>& body);

@@ -123,15 +123,17 @@ Plane Coverage::matte(const Box& region, const std::function<bool(std::uint32_t)
 
 Coverage Coverage::relabelled(const Box& region, const std::function<std::uint32_t(std::uint32_t)>& label_of) const {
   Coverage result(region);
-  for_each_row(region, [&](int y) {
+  for_each_strip(region, [&](int y0, int y1) {
     std::vector<Share> merged;
-    for_each_run(region.x0, region.x1, y, [&](int x0, int x1, Shares objects) {
-      merged.clear();
-      for (const Share& share : objects) {
-        if (const std::uint32_t id = label_of(share.id); id != 0) add_share(merged, {id, share.amount});
-      }
-      result.set(x0, x1, y, merged);
-    });
+    for (int y = y0; y < y1; ++y) {
+      for_each_run(region.x0, region.x1, y, [&](int x0, int x1, Shares objects) {
+        merged.clear();
+        for (const Share& share : objects) {
+          if (const std::uint32_t id = label_of(share.id); id != 0) add_share(merged, {id, share.amount});
+        }
+        result.set(x0, x1, y, merged);
+      });
+    }
   });
   return result;
 }

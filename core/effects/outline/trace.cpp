@@ -5,6 +5,7 @@
 
 #include "core/effects/outline/band.h"
 #include "core/effects/shared/fade.h"
+#include "kernels/image/counting_sort.h"
 #include "kernels/image/parallel.h"
 #include "kernels/lines/arc_fitting.h"
 #include "kernels/lines/borders.h"
@@ -88,23 +89,6 @@ struct Tracer {
   }
 };
 
-struct Entry {
-  int x, y, part;
-  const ContourPoint* point;
-};
-
-/// A counting sort, which keeps the order of equals.
-void sort_by(int Entry::*key, std::vector<Entry>& entries) {
-  if (entries.empty()) return;
-  const auto [least, most] = std::ranges::minmax(entries, {}, key);
-  std::vector<std::size_t> starts(most.*key - least.*key + 2);
-  for (const Entry& entry : entries) ++starts[entry.*key - least.*key + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<Entry> sorted(entries.size());
-  for (const Entry& entry : entries) sorted[starts[entry.*key - least.*key]++] = entry;
-  entries = std::move(sorted);
-}
-
 }  // namespace
 
 ContourPoint contour_point(const Stage& stage, const Style& style, const kernels::StrokePoint& point,
@@ -130,12 +114,17 @@ ContourPoint contour_point(const Stage& stage, const Style& style, const kernels
 }
 
 std::vector<Band> bands_of(std::span<const PartPoints> found, const Parts& parts, const Band& pattern, bool merge) {
+  struct Entry {
+    int x, y, part;
+    const ContourPoint* point;
+  };
   std::vector<Entry> entries;
+  entries.reserve(std::transform_reduce(found.begin(), found.end(), std::size_t{0}, std::plus(), std::ranges::size));
   for (const PartPoints& some : found) {
     for (const auto& [part, point] : some)
       entries.push_back({point.pixel_x, point.pixel_y, static_cast<int>(part), &point});
   }
-  for (const auto key : {&Entry::x, &Entry::y, &Entry::part}) sort_by(key, entries);
+  for (const auto key : {&Entry::x, &Entry::y, &Entry::part}) kernels::sort_by_number(entries, key);
   std::vector<Band> bands(parts.styles.size(), pattern);
   kernels::for_each_index(static_cast<int>(bands.size()), 1, [&](int i) {
     const auto own = std::ranges::equal_range(entries, i + 1, {}, &Entry::part);
