@@ -3,7 +3,6 @@
 #include "kernels/lines/borders.h"
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/prefetch.h"
 #include "kernels/lines/linking.h"
 #include "kernels/lines/point_grid.h"
 #include "kernels/lines/wires.h"
@@ -17,13 +16,7 @@ void read_border(Trace& border, const Stratum& stratum) {
   constexpr Smoothstep outgrows_grain{6, 12};  // The length of a loop, in sigmas.
   constexpr float tolerance_per_sigma = 0.25f;
   const double extent = border.closed ? border.extent() : INFINITY;
-  const auto fetch = [&](int i) {
-    for (const Pixel side : {border.points[i].front, border.points[i].behind}) {
-      stratum.shapes->prefetch(side);
-      prefetch(*stratum.visibility, side.x, side.y);
-    }
-  };
-  for_each_point(border, fetch, [&](int i) {
+  for_each_point(border, [&](int i) {
     TracePoint& point = border.points[i];
     point.front_id = stratum.shapes->label(point.front);
     point.behind_id = stratum.shapes->label(point.behind);

@@ -70,11 +70,7 @@ Ties tie_ends(const Pieces& pieces, double widest, bool bridges, const Box& box)
   constexpr int grain = 1024;
   const int count = 2 * pieces.chains.size();
   std::vector<End> ends(count);
-  for_each_index(count, grain, [&](int end) {
-    constexpr int ahead = 8;
-    if (end % 2 == 0 && end + ahead < count) pieces.prefetch((end + ahead) / 2);
-    ends[end] = end_of(pieces, end);
-  });
+  for_each_index(count, grain, [&](int end) { ends[end] = end_of(pieces, end); });
   PointGrid grid(box);
   for (const End& end : ends) grid.add(end.at);
   for_each_index(bridges ? count : 0, grain, [&](int end) { extend_reach(ends[end], pieces, end, grid); });
@@ -116,7 +112,6 @@ Trace joined(const Pieces& pieces, std::span<const int> ends, bool closed) {
   Trace whole{{}, closed || pieces.chains.is_closed(ends.front() / 2)};
   std::size_t total = 0;
   for (const int end : ends) total += pieces.count(end / 2);
-  for (const int end : ends) pieces.prefetch(end / 2);
   whole.points.reserve(total + std::min<std::size_t>(ends.size(), 4));  // Gaps add a few.
   for (const int end : ends) {
     for (int k = 0, count = pieces.count(end / 2); k < count; ++k) {

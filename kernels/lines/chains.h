@@ -37,8 +37,6 @@ class Pieces {
   /// How many points a piece has.
   virtual int count(int piece) const = 0;
   virtual TracePoint point(int piece, int k) const = 0;
-  /// Asks for the memory that its points are made from.
-  virtual void prefetch(int piece) const = 0;
 
   const Chains chains;  ///< One for each piece.
 };

@@ -11,7 +11,6 @@
 #include "kernels/lines/find_strokes.h"
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/prefetch.h"
 #include "kernels/lines/arc_fitting.h"
 #include "kernels/lines/borders.h"
 #include "kernels/lines/crowding.h"
@@ -154,10 +153,6 @@ class Finder {
     Traces& traces = detector.found = detector.trace();
     if (!detector.finds_borders) {
       for_each_trace(traces, [&](Trace& trace) {
-        for (const TracePoint& point : trace.points) {
-          prefetch(*passes_.reading.visibility, static_cast<int>(point.at.x), static_cast<int>(point.at.y));
-          prefetch(*passes_.reading.visibility, static_cast<int>(point.at.x), static_cast<int>(point.at.y) + 1);
-        }
         (detector.kind == LineKind::folds ? apply_threshold : apply_hysteresis)(trace);
         for (TracePoint& point : trace.points) apply_reading(point, detector);
       });

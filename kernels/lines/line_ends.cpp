@@ -26,8 +26,6 @@ std::optional<LineSet::Meeting> LineSet::meeting_ahead(int line, bool last) cons
   const double reach = end_reach * lines_[line].scale;
   std::optional<Meeting> best;
   double least = reach;
-  grid_.prefetch(tip, reach + 1);
-  grid_.for_each_within(reach + 1, tip, [&](int number, float) { prefetch_point(number); });
   grid_.for_each_within(reach + 1, tip, [&](int number, float) {
     const Place place = places_[number];
     if (place.line == line && std::abs(place.point - end) < own_points) return;

@@ -23,12 +23,6 @@ LineIndex::LineIndex(const std::vector<Stroke>& strokes, const Box& frame) : gri
   }
 }
 
-int LineIndex::closest(Point at) const {
-  const int number = grid_.nearest(at, same_place).number;
-  prefetch_line(marks_.data() + std::max(number, 0));
-  return number;
-}
-
 const LineIndex::Mark* LineIndex::match(Point at, Point normal, int best) const {
   const auto is_parallel = [&](int number) {
     return std::abs(dot(marks_[number].normal(), normal)) >= parallel_cosine;

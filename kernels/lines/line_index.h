@@ -25,7 +25,7 @@ class LineIndex {
   std::span<const Mark> marks() const { return marks_; }
   std::size_t first_of(int stroke) const { return firsts_[stroke]; }
   /// The number of the closest mark that is in the same place, or PointGrid::none.
-  int closest(Point at) const;
+  int closest(Point at) const { return grid_.nearest(at, same_place).number; }
   /// Given that, the closest that also runs the same way. Null if there is none.
   const Mark* match(Point at, Point normal, int best) const;
 

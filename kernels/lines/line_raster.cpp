@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/prefetch.h"
 #include "kernels/image/rows.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -241,18 +240,13 @@ void LineRaster::draw(int y0, int y1, const RowTaker& take) const {
   const int channels = flat_color_ ? 1 : 4, columns = (box_.width() + tile_size - 1) / tile_size * tile_size;
   TileRow strip{{}, 0, !flat_color_, Plane::scratch(columns, channels * tile_size), {}};
   const auto sweep = [&](const std::vector<Pieces>& all, bool fills_only) {
-    const auto points_of = [&](int k) {
-      return std::span(lines_[all[k].line].points).subspan(all[k].begin, all[k].end - all[k].begin + 1);
-    };
-    const auto draw_all = [&](int k) {
-      const std::span<const PenPoint> points = points_of(k);
-      for (std::size_t i = 0; i + 1 < points.size(); ++i) {
-        const Piece piece{points[i], points[i + 1], static_cast<float>(aspect_)};
+    for (const auto& [index, begin, end] : all) {
+      const PenLine& line = lines_[index];
+      for (int i = begin; i < end; ++i) {
+        const Piece piece{line.points[i], line.points[i + 1], static_cast<float>(aspect_)};
         HWY_DYNAMIC_DISPATCH(draw_piece)(piece, fills_only, strip);
       }
-    };
-    in_batches(
-        0, static_cast<int>(all.size()), [&](int k) { prefetch(points_of(k)); }, draw_all);
+    }
   };
   for (int i = (y0 - limits_.y0) / tile_size; limits_.y0 + i * tile_size < y1; ++i) {
     if (strips_[i].empty()) continue;

@@ -6,7 +6,6 @@
 #include <atomic>
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/prefetch.h"
 
 namespace limn::kernels {
 namespace {
@@ -62,12 +61,6 @@ Traces kept_pieces(Trace trace, std::vector<bool> is_new) {
 
 }  // namespace
 
-void LineSet::prefetch_point(int number) const {
-  if (number == PointGrid::none) return;
-  const auto [line, index] = places_[number];
-  for (const int step : {-1, 0, 1}) prefetch_line(&lines_[line].trace[index + step]);
-}
-
 LineSet::Neighbour LineSet::neighbour_of(const Trace& trace, int i, PointGrid::Nearest point) const {
   constexpr Smoothstep ahead{0.8, 1.1};  // The cosine between the line and the way to its neighbour.
   if (point.number == PointGrid::none) return {};
@@ -87,23 +80,20 @@ LineSet::Neighbour LineSet::neighbour_of(const Trace& trace, int i, PointGrid::N
 std::vector<LineSet::Neighbour> LineSet::find_neighbours(const Trace& trace, LineKind kind, double same, double radius,
                                                          double scale) {
   std::vector<Neighbour> neighbours(trace.size());
-  const auto find = [&](int i) {
+  if (lines_.empty()) return neighbours;
+  // In two rounds, so that the CPU can wait for several hosts at once.
+  for_each_point(trace, [&](int i) {
     if (trace[i].strength == 0) return;
     PointGrid::Nearest& point = neighbours[i].point;
     point = grid_.nearest(trace[i].at, same);  // Most find a line again, and this is quicker.
     if (point.number == PointGrid::none) point = grid_.nearest(trace[i].at, radius + trace[i].softness);
-    prefetch_line(places_.data() + std::max(point.number, 0));
-  };
-  const auto measure = [&](int i) {
+  });
+  for_each_point(trace, [&](int i) {
     Neighbour& neighbour = neighbours[i] = neighbour_of(trace, i, neighbours[i].point);
     if (neighbour.distance > same || !lines_[places_[neighbour.point.number].line].is_border) return;
     lend(trace[i].strength, neighbour, kind);
     neighbour = {.point = {}, .distance = neighbour.distance, .settled_clearance = clearance(neighbour, scale)};
-  };
-  if (lines_.empty()) return neighbours;
-  for_each_point(
-      trace, [&](int i) { grid_.prefetch(trace[i].at, radius); }, find,
-      [&](int i) { prefetch_point(neighbours[i].point.number); }, measure);
+  });
   return neighbours;
 }
 
@@ -189,16 +179,9 @@ void LineSet::add_measured(Traces traces, LineKind kind, double scale) {
   for (const auto& [rank, t] : order) {
     if (neighbours[t].empty()) break;
     Trace& trace = traces[t];
-    prefetch(neighbours[t]);
-    for (int i = 0; i < trace.size(); ++i) {
-      if (neighbours[t][i].point.number != PointGrid::none || neighbours[t][i].distance > same)
-        prefetch_line(&trace[i]);
-      prefetch_point(neighbours[t][i].point.number);
-    }
     find_closer(trace, same, radius, first, neighbours[t]);  // The more important of its own kind.
     std::vector<bool> is_new = find_new_points(trace, neighbours[t], same, kind);
     if (std::ranges::find(is_new, true) == is_new.end()) continue;
-    prefetch(trace.points);
     std::vector<float> clear(trace.size());
     for (int i = 0; i < trace.size(); ++i) clear[i] = clearance(neighbours[t][i], scale);
     average_along(clear, static_cast<int>(3 * scale), trace.closed);

@@ -52,7 +52,6 @@ class LineSet {
     float strength;
   };
 
-  void prefetch_point(int number) const;
   Neighbour neighbour_of(const Trace& trace, int i, PointGrid::Nearest point) const;
   std::vector<Neighbour> find_neighbours(const Trace& trace, LineKind kind, double same, double radius, double scale);
   void find_closer(const Trace& trace, double same, double radius, int first, std::span<Neighbour> neighbours) const;

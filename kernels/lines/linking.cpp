@@ -4,7 +4,6 @@
 #include "kernels/lines/linking.h"
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/prefetch.h"
 #include "kernels/lines/chains.h"
 #include "kernels/lines/point_grid.h"
 
@@ -75,10 +74,6 @@ class CrossingPieces final : public Pieces {
     if ((i <= 0 && starts_at_one) || (i >= last && ends_at_one)) point.tolerance = unplaced;
     if (i < 0 || i > last) point.at = middle_of(i < 0 ? ends.front() : ends.back() ^ 1);
     return point;
-  }
-
-  void prefetch(int piece) const override {
-    for (const int end : chains[piece]) prefetch_line(&crossings_[end / 2]);
   }
 
  private:
@@ -164,10 +159,6 @@ class RidgePieces final : public Pieces {
     point.front = point.behind = top.pixel;
     point.half_thickness = top.half_thickness;
     return point;
-  }
-
-  void prefetch(int piece) const override {
-    for (const int end : chains[piece]) prefetch_line(&ridge_[end / 2]);
   }
 
  private:

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "kernels/image/float4.h"
-#include "kernels/image/prefetch.h"
 #include "kernels/lines/trace.h"
 
 namespace limn::kernels {
@@ -26,13 +25,6 @@ class PointGrid {
     quad.x[quad.count] = static_cast<float>(at.x - box_.x0);
     quad.y[quad.count] = static_cast<float>(at.y - box_.y0);
     quad.numbers[quad.count++] = quad.newest = size_++;
-  }
-
-  void prefetch(Point at, double radius) const {
-    for (const int row : {row_of(at.y - radius), row_of(at.y + radius)}) {
-      for (const int column : {column_of(at.x - radius), column_of(at.x + radius)})
-        prefetch_line(quads_.data() + std::max(latest_[row * columns_ + column], 0));
-    }
   }
 
   /// Calls visit(number, squared distance).

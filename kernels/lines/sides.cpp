@@ -36,14 +36,7 @@ float depth_at_line(Point at, const Anchor& anchor, const Coverage& shapes, std:
 void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const Box& frame, SideAnchors* anchors) {
   constexpr int voters = 3;  // On each side. The last pixel of a curved surface has an erratic depth.
   if (anchors != nullptr) anchors->resize(trace.size());
-  const auto fetch = [&](int i) {
-    const Pixel side = trace.points[i].front;
-    for (const int y : {side.y - 1, side.y + 1}) {
-      if (shapes != nullptr) shapes->prefetch({side.x, y});
-      for (const Plane* plane : {&depth.z, &depth.uncertainty, &depth.speckled}) prefetch(*plane, side.x, y);
-    }
-  };
-  for_each_point(trace, fetch, [&](int i) {
+  for_each_point(trace, [&](int i) {
     TracePoint& point = trace.points[i];
     const bool is_soft = point.softness > 0 && point.half_thickness == 0;
     const std::array sides = is_soft ? pixels_beside(trace, i, frame) : std::array{point.front, point.behind};

@@ -5,7 +5,6 @@
 #include "kernels/lines/steps.h"
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/prefetch.h"
 #include "kernels/image/search.h"
 #include "kernels/lines/linking.h"
 
@@ -91,7 +90,6 @@ Traces trace_steps(const Relief& relief, float share) {
        relief.background(), evidence, count);
       for_each_nonzero(evidence, count, [&](int i) {
         Crossing crossing{{box.x0 + i, y}, down};
-        prefetch(depth.z, box.x0 + i, y + 5);
         const Pixel second = crossing.pixel(1);
         // Where the background is mingled with a surface, its edge is as uncertain as any other step.
         if (std::max(depth.uncertainty_at(box.x0 + i, y), depth.uncertainty_at(second.x, second.y)) >= background_depth)

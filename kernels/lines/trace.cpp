@@ -1,7 +1,6 @@
 #include "kernels/lines/trace.h"
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/prefetch.h"
 
 namespace limn::kernels {
 
@@ -49,10 +48,7 @@ void Trace::average(float TracePoint::*member, int reach, float least) {
 }
 
 void for_each_trace(Traces& traces, const std::function<void(Trace&)>& body) {
-  for_each_index(static_cast<int>(traces.size()), 4, [&](int i) {
-    prefetch(traces[i].points);
-    body(traces[i]);
-  });
+  for_each_index(static_cast<int>(traces.size()), 4, [&](int i) { body(traces[i]); });
 }
 
 }  // namespace limn::kernels

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "kernels/image/parallel.h"
-#include "kernels/image/prefetch.h"
 #include "kernels/lines/stroke.h"
 #include "kernels/reading/crossings.h"
 
@@ -65,10 +64,7 @@ void for_each_trace(Traces& traces, const std::function<void(Trace&)>& body);
 /// A longer trace is shared among the cores, as a frame may have no other.
 inline constexpr int points_worth_a_task = 256;
 
-/// Takes each point's number through the stages, as in_batches does.
-void for_each_point(const Trace& trace, auto&&... stages) {
-  const auto some = [&](int first, int last) { in_batches(first, last, stages...); };
-  parallel_ranges(0, trace.size(), points_worth_a_task, std::ref(some));
-}
+/// Calls body(i) for each point, on all cores.
+void for_each_point(const Trace& trace, auto&& body) { for_each_index(trace.size(), points_worth_a_task, body); }
 
 }  // namespace limn::kernels

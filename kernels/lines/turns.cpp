@@ -9,7 +9,6 @@
 #include "kernels/filter/resample.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/portable_math.h"
-#include "kernels/image/prefetch.h"
 #include "kernels/image/search.h"
 #include "kernels/lines/linking.h"
 
@@ -162,7 +161,6 @@ Traces trace_ridges(const Vectors& field, float threshold, double span, auto evi
     Plane peaks = Plane::scratch(inner.width());
     HWY_DYNAMIC_DISPATCH(peak_row)(turns.at(inner.x0, y), turns.stride(), least, peaks.row(0), inner.width());
     for_each_nonzero(peaks.row(0), inner.width(), [&](int i) {
-      for (const Plane& component : field) prefetch(component, inner.x0 + i, y + 4);
       const Point way = steepest_way(field, inner.x0 + i, y);
       const std::optional<Point> top = summit(turns, inner.x0 + i, y, way);
       const float standing = top ? prominence(turns, *top, way, peaks.row(0)[i]) : 0;

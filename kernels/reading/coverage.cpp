@@ -30,7 +30,7 @@ void Coverage::set(int x0, int x1, int y, Shares objects) {
   Row& row = rows_[y - box_.y0];
   std::vector<Span>& spans = row.spans;
   assert(x0 == (spans.empty() ? box_.x0 : spans.back().end) && x1 > x0);
-  spans.reserve(16);  // Else a plain row spends most of its time growing.
+  spans.reserve(8);  // Else a plain row spends most of its time growing.
   Span span{x1, 0, {}, 0, static_cast<std::uint32_t>(row.shares.size())};
   float most = 0, rest = 1;
   const auto add = [&](const Share& share) {

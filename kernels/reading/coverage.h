@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "kernels/image/patch.h"
-#include "kernels/image/prefetch.h"
 #include "kernels/reading/geometry.h"
 
 namespace limn::kernels {
@@ -60,7 +59,6 @@ class Coverage {
     pixel = clamped(pixel, box_);
     return share_of(id, span_at(pixel), pixel.y);
   }
-  void prefetch(Pixel pixel) const { prefetch_line(&span_at(clamped(pixel, box_))); }
   /// It is 0 beyond `Reach`.
   template <int Reach = Patch::reach>
   Patch patch_of(std::uint32_t id, Pixel pixel) const;

@@ -81,23 +81,27 @@ CellMap softness_of_borders(std::span<const Coverage* const> shapes) {
   constexpr Smoothstep most{0.3, 0.65};  // The share of the crossings that are blurred.
   constexpr float sharp_prior = 1e-3f;   // Crossings a cell. Far from every border, the frame is sharp.
   const Box& frame = shapes.front()->box();
-  std::vector<std::pair<Point, float>> measured;
+  std::vector<std::vector<float>> measured;  // In the order of find_crossings.
   for (const Coverage* objects : shapes) {
-    const std::vector<Crossing> crossings = find_crossings(*objects);
-    const std::size_t first = measured.size();
-    measured.resize(first + crossings.size());
-    for_each_index(static_cast<int>(crossings.size()), 1024, [&](int i) {
-      measured[first + i] = {crossings[i].point(), sigma_at(*objects, crossings[i])};
-    });
+    measured.push_back(collect_rows<float>(objects->box(), [&](int y, auto& found) {
+      for (const bool down : {false, true})
+        objects->for_each_border(y, down, [&](int x) { found.push_back(sigma_at(*objects, {{x, y}, down})); });
+    }));
   }
-  if (std::ranges::all_of(measured, [](const auto& one) { return one.second <= beyond_anti_aliasing.from; })) return {};
+  const auto is_sharp = [](float sigma) { return sigma <= beyond_anti_aliasing.from; };
+  if (std::ranges::all_of(measured, [&](const auto& sigmas) { return std::ranges::all_of(sigmas, is_sharp); }))
+    return {};
   CellMap all(frame, cell_size), blurred(frame, cell_size), sigmas(frame, cell_size);
-  for (const auto& [at, sigma] : measured) {
-    const float share = beyond_anti_aliasing(sigma);
-    all.cell(at) += 1;
-    if (share == 0) continue;
-    blurred.cell(at) += share;
-    sigmas.cell(at) += share * sigma;
+  for (std::size_t k = 0; k < shapes.size(); ++k) {
+    const std::vector<Crossing> crossings = find_crossings(*shapes[k]);
+    for (std::size_t i = 0; i < crossings.size(); ++i) {
+      const Point at = crossings[i].point();
+      const float share = beyond_anti_aliasing(measured[k][i]);
+      all.cell(at) += 1;
+      if (share == 0) continue;
+      blurred.cell(at) += share;
+      sigmas.cell(at) += share * measured[k][i];
+    }
   }
   all = around(all), blurred = around(blurred), sigmas = around(sigmas);
   for_each_row(all.cells().box(), [&](int y) {

@@ -126,6 +126,7 @@ float least_inside(const Plane& values, const Plane& outside) {
 }  // namespace
 
 bool has_partial_patch(const Coverage& objects) {
+  if (!objects.is_anti_aliased()) return false;
   const Box inner = objects.box().grown(-1);
   const auto is_partial = [&](int x, int y) {
     const float empty = objects.of(0, {x, y});

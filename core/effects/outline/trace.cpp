@@ -71,8 +71,10 @@ struct Tracer {
       if (is_front) anchor.z = point.depth;
     }
     const kernels::Point along = trace.direction(i), aside = across(along) * (1 + point.softness);
-    std::array sides{pixel_at(point.at + aside, stage.canvas()), pixel_at(point.at - aside, stage.canvas())};
-    if (point.softness == 0) sides = {point.front, point.behind};  // Under blur, grain can turn two neighbours round.
+    std::array sides{point.front, point.behind};
+    // Under blur, grain can turn two neighbours round.
+    if (point.softness != 0)
+      sides = {pixel_at(point.at + aside, stage.canvas()), pixel_at(point.at - aside, stage.canvas())};
     if (shapes.of(point.front_id, sides[0]) < shapes.of(point.front_id, sides[1])) std::swap(sides[0], sides[1]);
     ContourPoint own = contour_point(stage, parts.styles[part - 1], point, along, sides[0], sides[1], anchor);
     // On the inside of a turn, the band is sharp by itself.
@@ -161,13 +163,11 @@ std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stra
       const int first = piece * kernels::points_worth_a_task,
                 last = std::min(first + kernels::points_worth_a_task, trace.size());
       by_trace[number][piece].reserve(last - first);
-      const auto add = [&](int i) {
+      for (int i = first; i < last; ++i) {
         for (int side = 0; side < 2 && trace[i].strength >= 0.5f; ++side)
           tracer.add_side(trace, anchors[number], i, side == 0, any_sharp ? mitres[i] : nullptr,
                           by_trace[number][side * pieces + piece]);
-      };
-      kernels::in_batches(
-          first, last, [&](int i) { traced.shapes->prefetch(trace[i].front); }, add);
+      }
     });
     trace = {};
   });
