@@ -53,23 +53,25 @@ class Cross {
         matte_(matte),
         across_(across),
         down_(down),
-        scratch_(Plane::scratch(width, 17)) {}
+        scratch_(Plane::scratch(width + 2 * across, 9)) {}
 
   /// Sets `edge` to 1 on lines and 0 elsewhere, for pixels x0..x1-1.
   void find(int x0, int x1, int y, float* edge) {
     if (x0 == x1) return;
-    const auto read = [&](const Plane* plane, int dx, int dy, int slot) {
-      return plane != nullptr ? read_row(stage_.view(*plane), x0 + dx, x1 + dx, y + dy, scratch_.row(slot)) : nullptr;
+    // Two corners lie in the row above, and two in the row below.
+    const auto read = [&](const Plane& plane, int dy, int slot) {
+      return read_row(stage_.view(plane), x0 - across_, x1 + across_, y + dy, scratch_.row(slot));
     };
-    const auto corner = [&](int dx, int dy, int slot) -> kernels::SurfaceRow {
-      const auto plane = [&](int i) { return read(surface_.planes[i], dx, dy, slot + i); };
-      return {plane(0), {plane(1), plane(2), plane(3)}};
-    };
-    const int count = x1 - x0;
-    kernels::CrossRows corners{corner(across_, -down_, 0), corner(-across_, down_, 4), corner(-across_, -down_, 8),
-                               corner(across_, down_, 12)};
+    const int count = x1 - x0, span = 2 * across_;
+    kernels::CrossRows corners;
+    for (int i = 0; i < 4; ++i) {
+      if (surface_.planes[i] == nullptr) continue;
+      const float *above = read(*surface_.planes[i], -down_, i), *below = read(*surface_.planes[i], down_, 4 + i);
+      const std::array rows{above + span, below, above, below + span};
+      for (int k = 0; k < 4; ++k) (i == 0 ? corners[k].depth : corners[k].normal[i - 1]) = rows[k];
+    }
     roberts_row(corners, surface_.test, edge, count);
-    float* by_normals = scratch_.row(16);
+    float* by_normals = scratch_.row(8);
     for (kernels::SurfaceRow& row : corners) row.depth = nullptr;
     if (surface_.visibility) roberts_row(corners, surface_.test, by_normals, count);
     if (surface_.visibility || surface_.excluded)
@@ -80,8 +82,9 @@ class Cross {
     constexpr float touching = 0.25f;  // Well under a half, so that a thin object's lines count too.
     float* touched = scratch_.row(1);
     std::fill_n(touched, count, 0.0f);
-    for (const int dx : {across_, -across_}) {
-      for (const int dy : {down_, -down_}) kernels::maximum(touched, read(matte_, dx, dy, 0), touched, count);
+    for (const int dy : {down_, -down_}) {
+      const float* row = read(*matte_, dy, 0);
+      for (const int dx : {0, span}) kernels::maximum(touched, row + dx, touched, count);
     }
     kernels::step(touched, touching, touched, count);
     kernels::multiply(edge, touched, 1, edge, count);

@@ -38,6 +38,8 @@ void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const 
   if (anchors != nullptr) anchors->resize(trace.size());
   for_each_point(trace, [&](int i) {
     TracePoint& point = trace.points[i];
+    const Pixel soon = trace[i + 8].front;  // Each point lies in another row, so its depth is seldom in the cache.
+    __builtin_prefetch(depth.z.at(soon.x, soon.y));
     const bool is_soft = point.softness > 0 && point.half_thickness == 0;
     const std::array sides = is_soft ? pixels_beside(trace, i, frame) : std::array{point.front, point.behind};
     const auto surface = [&](int side, std::uint32_t id) {

@@ -80,11 +80,9 @@ std::vector<RidgePoint> anti_aliased_wires(const Coverage& objects) {
 
 /// Whether no 2x2 block of the pixel's object includes it.
 bool is_sliver(const Coverage& objects, int x, int y) {
-  const auto same = [&](int dx, int dy) { return objects.label({x + dx, y + dy}) == objects.label({x, y}); };
+  const auto same = [&, own = objects.label({x, y})](int dx, int dy) { return objects.label({x + dx, y + dy}) == own; };
   for (const int dy : {-1, 1}) {
-    for (const int dx : {-1, 1}) {
-      if (same(dx, 0) && same(0, dy) && same(dx, dy)) return false;
-    }
+    if (same(0, dy) && ((same(-1, 0) && same(-1, dy)) || (same(1, 0) && same(1, dy)))) return false;
   }
   return true;
 }
