@@ -45,7 +45,13 @@ class Outline final : public StyledEffect<outline::Style> {
     std::vector<outline::Band> bands;
     const auto add = [&](std::vector<outline::Band> more) { std::ranges::move(more, std::back_inserter(bands)); };
     if (inner_lines_) add(trace_inner_bands(stage, parts, merge_));
-    for (const Stratum& stratum : parts.strata) add(trace_bands(stage, parts, stratum, occluders, merge_));
+    // Depth hides bands, orders them, fades them and sizes them. A lone band may need none of that.
+    const bool is_lone = !inner_lines_ && parts.styles.size() == 1 && parts.strata.size() == 1;
+    const bool uses_depth = occluders != Occluders::none || !is_lone || stage.fade || parts.styles[0].world_width;
+    for (const Stratum& stratum : parts.strata) {
+      const Depth* depth = uses_depth ? stratum.depth_or(stage.scene.depth.get()) : nullptr;
+      add(trace_bands(stage, parts, stratum, depth, occluders, merge_));
+    }
     Layer layer{.coats = {}, .is_faded = true};
     if (!bands.empty()) layer.coats.push_back(paint_bands(stage, std::move(bands), occluders));
     return layer;

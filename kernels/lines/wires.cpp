@@ -107,8 +107,8 @@ std::vector<RidgePoint> dotted_wires(const Coverage& objects) {
   constexpr float half_thickness = 0.3f;
   const Box inner = objects.box().grown(-1);
   return collect_rows<RidgePoint>(inner, [&](int y, auto& found) {
-    std::vector<int> beside_border;  // A sliver has another object above it, or on one side.
-    beside_border.reserve(64);
+    thread_local std::vector<int> beside_border;  // A sliver has another object above it, or on one side.
+    beside_border.clear();
     objects.for_each_border(y - 1, true, [&](int x) { beside_border.push_back(x); });
     objects.for_each_border(y, false, [&](int x) { beside_border.insert(beside_border.end(), {x, x + 1}); });
     std::ranges::sort(beside_border);

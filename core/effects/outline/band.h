@@ -49,9 +49,9 @@ using PartPoints = std::vector<std::pair<Id, ContourPoint>>;
 /// Sorts the points into bands, which are otherwise like `pattern`. With `merge`, all go round its shape.
 std::vector<Band> bands_of(std::span<const PartPoints> found, const Parts& parts, const Band& pattern, bool merge);
 
-/// The bands of one stratum, in the order of their parts. With `merge`, its parts are one shape.
-std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stratum& stratum, Occluders occluders,
-                              bool merge);
+/// The bands of one stratum, in the order of their parts. With `merge`, its parts are one shape. `depth` may be null.
+std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stratum& stratum, const Depth* depth,
+                              Occluders occluders, bool merge);
 
 /// The bands along which a part passes in front of itself or, with `merge`, of any part.
 std::vector<Band> trace_inner_bands(const Stage& stage, const Parts& parts, bool merge);

@@ -139,15 +139,14 @@ std::vector<Band> bands_of(std::span<const PartPoints> found, const Parts& parts
   return bands;
 }
 
-std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stratum& stratum, Occluders occluders,
-                              bool merge) {
+std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stratum& stratum, const Depth* depth,
+                              Occluders occluders, bool merge) {
   Stratum traced = stratum;
   if (merge) traced.shapes = shared(stratum.shapes->relabelled(stratum.shapes->box(), [](Id) { return 1; }));
   kernels::Traces traces = trace_shapes(traced);
   for_each_trace(traces, [](Trace& trace) {  // A sharp contour is left as it is, to meet the picture's own edge.
     if (std::ranges::any_of(trace.points, [](const TracePoint& point) { return point.softness > 0; })) fit_arcs(trace);
   });
-  const Depth* depth = stratum.depth_or(stage.scene.depth.get());
   std::vector<kernels::SideAnchors> anchors(traces.size());
   order_sides(traces, traced.shapes.get(), depth, stage.canvas(), anchors);
 
