@@ -36,6 +36,7 @@ struct Parabola {
 
 std::vector<Column> columns_at(const std::vector<Seed>& seeds, int y) {
   std::vector<Column> columns;
+  columns.reserve(seeds.size());
   for (const Seed& seed : seeds) {
     if (columns.empty() || columns.back().last->column != seed.column) columns.push_back({&seed, &seed});
     columns.back().last = &seed;
@@ -153,8 +154,16 @@ void for_each_nearest_within(std::span<const Point> seeds, const Box& region, do
                              const RowBody& body) {
   assert(aspect > 0 && limit >= 0);
   const Metric metric{1 / aspect, limit};
-  if (limit < strip_rows) return sweep_rows(sorted_by_column(seeds, region), region, metric, body);  // All contend.
-  sweep(sorted_by_column(seeds, region), region, metric, body);
+  const std::vector<Seed> sorted = sorted_by_column(seeds, region);
+  if (limit >= strip_rows) return sweep(sorted, region, metric, body);
+  std::vector<Seed> near;  // Within so short a limit all contend, and fewer rows have fewer.
+  near.reserve(sorted.size());
+  for (int y = region.y0, rows = 2 * static_cast<int>(limit) + 2; y < region.y1; y += rows) {
+    near.clear();
+    std::ranges::copy_if(sorted, std::back_inserter(near),
+                         [&](const Seed& seed) { return y - seed.at.y <= limit && seed.at.y - (y + rows) <= limit; });
+    sweep_rows(near, {region.x0, y, region.x1, std::min(y + rows, region.y1)}, metric, body);
+  }
 }
 
 void fill_from_nearest(std::span<Plane> planes, const View& hole) {

@@ -13,12 +13,14 @@ template <class Item>
 void sort_by_number(std::vector<Item>& items, auto key) {
   if (items.empty()) return;
   const auto number = [&](const Item& item) -> int { return std::invoke(key, item); };
-  const auto [least, most] = std::ranges::minmax(items, {}, number);
-  std::vector<std::size_t> starts(number(most) - number(least) + 2);
-  for (const Item& item : items) ++starts[number(item) - number(least) + 1];
+  int least = number(items[0]), most = least;
+  for (const Item& item : items) least = std::min(least, number(item)), most = std::max(most, number(item));
+  if (least == most) return;
+  std::vector<int> starts(most - least + 2);
+  for (const Item& item : items) ++starts[number(item) - least + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<Item> sorted(items.size());
-  for (const Item& item : items) sorted[starts[number(item) - number(least)]++] = item;
+  for (const Item& item : items) sorted[starts[number(item) - least]++] = item;
   items = std::move(sorted);
 }
 

@@ -69,12 +69,13 @@ std::optional<double> cost_of_tie(const Pieces& pieces, std::span<const End> end
 Ties tie_ends(const Pieces& pieces, double widest, bool bridges, const Box& box) {
   constexpr int grain = 1024;
   const int count = 2 * pieces.chains.size();
+  Ties ties(count, untied);
+  if (pieces.chains.is_closed(0)) return ties;  // Then all are.
   std::vector<End> ends(count);
   for_each_index(count, grain, [&](int end) { ends[end] = end_of(pieces, end); });
   PointGrid grid(box);
   for (const End& end : ends) grid.add(end.at);
   for_each_index(bridges ? count : 0, grain, [&](int end) { extend_reach(ends[end], pieces, end, grid); });
-  Ties ties(count, untied);
   // The cheap ties go first in any case. Making them before the others are listed keeps that list short in a crowd.
   for (const double dearest : {1.5, HUGE_VAL}) {
     auto offers = collect<std::tuple<double, int, int>>(0, count, grain, [&](int end, auto& found) {

@@ -105,7 +105,7 @@ void order_sides(Traces& traces, const Coverage* shapes, const Depth* depth, con
   const Precedence precedence(traces);
   for_each_trace(traces, [&](Trace& trace) {
     SideAnchors* own = depth != nullptr ? anchors_of(trace) : nullptr;
-    for (int i = 0; i < trace.size(); ++i) {
+    for_each_point(trace, [&](int i) {
       TracePoint& point = trace.points[i];
       const float usual = std::abs(point.lead) < clear_lead ? precedence.of(point.front_id, point.behind_id) : 0;
       const float verdict = point.lead / clear_lead + usual * std::abs(usual);
@@ -115,7 +115,7 @@ void order_sides(Traces& traces, const Coverage* shapes, const Depth* depth, con
       if (turns && own != nullptr) std::swap((*own)[i][0], (*own)[i][1]);
       point.lead = std::max(turns ? -point.lead : point.lead, 0.0f);
       point.is_level = verdict == 0;
-    }
+    });
   });
 }
 

@@ -39,7 +39,7 @@ struct Painting {
       brush.lay(y, scratch.row(3),
                 is_one_color ? Brush::Rows() : Brush::Rows{scratch.row(0), scratch.row(1), scratch.row(2)});
       for (const Mend& mend : mends[y - box.y0]) brush.mend(mend);
-      std::fill_n(scratch.row(3), box.width(), 0.0f);
+      for (const auto& [x0, x1, paint] : rows[y - box.y0]) std::fill_n(scratch.at(x0, 3), x1 - x0, 0.0f);
     }
   }
 };
@@ -48,11 +48,11 @@ class Strip {
  public:
   Strip(const Stage& stage, Occluders occluders, const Box& box, bool is_one_color)
       : stage_(stage), occluders_(occluders), box_(box), open_(box), edge_places_(box), sum_{} {
-    for (int c = is_one_color ? 3 : 0; c < 4; ++c) sum_[c] = Plane(box);
-    for (int y = box.y0; y < box.y1; ++y) {
-      std::fill_n(open_.row(y), box.width(), 1.0f);
-      for (int c = is_one_color ? 3 : 0; c < 4; ++c) std::fill_n(sum_[c].row(y), box.width(), 0.0f);
-    }
+    const auto fill = [&](Plane& plane, float value) {
+      std::fill_n(plane.row(box.y0), plane.stride() * box.height(), value);
+    };
+    fill(open_, 1);
+    for (int c = is_one_color ? 3 : 0; c < 4; ++c) fill(sum_[c] = Plane(box), 0);
   }
 
   /// Puts the band under those so far.
@@ -127,7 +127,7 @@ class Strip {
   }
 
   void add_runs(int y, std::vector<PaintRun>& found) const {
-    found.reserve(16);
+    found.reserve(8);
     std::array<const float*, 4> rows{};
     const int first = sum_[0].empty() ? 3 : 0;
     for (int c = first; c < 4; ++c) rows[c] = sum_[c].row(y);
