@@ -8,7 +8,9 @@ set(LIMN_SIMD_TARGETS LIMN_NEON_TARGET=${neon} HWY_COMPILE_ALL_ATTAINABLE
 target_compile_definitions(limn_kernel_options INTERFACE ${LIMN_SIMD_TARGETS})
 # GCC 12's loop vectoriser turns `if (flag)` around AVX-512 arithmetic into a mask that covers one lane. The kernels
 # are vectorised by hand, so they lose nothing without it.
-target_compile_options(limn_kernel_options INTERFACE -O3 -fno-trapping-math -fno-tree-vectorize)
+target_compile_options(limn_kernel_options INTERFACE -fno-tree-vectorize)
+# Work on lines is plain code, which gains from more inlining, and from choosing between floats without a branch.
+target_compile_options(limn_kernel_options INTERFACE $<$<CONFIG:Release>:-O3> -fno-trapping-math)
 
 limn_headers(limn_kernel_headers ${LIMN_LIGHT_HEADERS})
 target_link_libraries(limn_kernel_headers PRIVATE limn_kernel_options)

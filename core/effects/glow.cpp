@@ -40,12 +40,25 @@ Coat coat_of(const std::shared_ptr<const Halo>& halo, const Box& box) {
   return {box, rows, halo->gains};
 }
 
-/// Adds `more` to the sum, whose box grows to hold it.
-void gather(Plane more, Plane& sum) {
-  if (sum.empty()) return std::swap(sum, more);
-  if (const Box both = unite(sum.box(), more.box()); both != sum.box()) sum = Plane(both, sum.view(both));
-  add_to(sum, more);
-}
+/// A sum of planes, over their bounds.
+class PlaneSum {
+ public:
+  /// None may go past `most`.
+  void add(Plane more, const Box& most) {
+    bounds_ = unite(bounds_, more.box());
+    if (sum_.empty()) return std::swap(sum_, more);
+    if (unite(sum_.box(), bounds_) != sum_.box()) {  // By doubling, or many objects would each copy it.
+      const Box room = intersect(bounds_.grown(bounds_.width() / 2, bounds_.height() / 2), most);
+      sum_ = Plane(room, sum_.view(most));
+    }
+    add_to(sum_, more);
+  }
+  Plane take() { return sum_.empty() || sum_.box() == bounds_ ? std::move(sum_) : Plane(bounds_, sum_.view()); }
+
+ private:
+  Plane sum_;
+  Box bounds_;
+};
 
 struct GlowStyle {
   std::optional<Color> color;
@@ -112,17 +125,18 @@ class Glow final : public StyledEffect<GlowStyle> {
     // With no selection to say whose an edge pixel is, a bright one belongs to the lamp beside it.
     const Matte fade = stage.selection.given() ? stage.fade : stage.fade_within(1);
     const auto room_for = std::bind_front(&Overflow::room_for, overflow(stage));
-    kernels::Rgba light;
+    std::array<PlaneSum, 4> sums;
     Matte first;
     for_each_batch(stage, [&](std::vector<Emitter> emitters) {
       if (threshold_) keep_bright(stage, emitters, static_cast<float>(*threshold_));
       if (!first && !emitters.empty()) first = emitters.front().coverage;
       if (fade) fade_emitters(fade, emitters);
       for (int c = 0; c < 4; ++c) {
-        if (halo.plane_of[c] == c) gather(emitted(stage, emitters, c, true, room_for), light[c]);
+        if (halo.plane_of[c] == c) sums[c].add(emitted(stage, emitters, c, true, room_for), stage.canvas().grown(1));
       }
     });
-    for (Plane& channel : light) channel = stage.stored(std::move(channel));
+    kernels::Rgba light;
+    for (int c = 0; c < 4; ++c) light[c] = stage.stored(sums[c].take());
     std::optional<float> limit = limit_;
     if (limit && tint) *limit /= std::max(std::ranges::max(*tint), 1e-6f);
     if (limit || (!tint && !stage.exact)) keep_within(std::span(light).subspan(tint ? 3 : 0, tint ? 1 : 3), limit);

@@ -18,10 +18,12 @@ void place_by_coverage(const Coverage& objects, Crossing& crossing) {
 }  // namespace
 
 std::vector<Crossing> find_crossings(const Coverage& objects) {
+  const bool is_anti_aliased = objects.is_anti_aliased();
   return collect_rows<Crossing>(objects.box(), [&](int y, auto& found) {
     for (const bool down : {false, true}) {
       objects.for_each_border(y, down, [&](int x) {
-        place_by_coverage(objects, found.emplace_back(Crossing{{x, y}, down}));
+        found.push_back({{x, y}, down});
+        if (is_anti_aliased) place_by_coverage(objects, found.back());
       });
     }
   });

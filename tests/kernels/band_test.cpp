@@ -31,9 +31,13 @@ Plane band_of(const Plane& matte, float width, double aspect = 1) {
   std::ranges::sort(points, {}, [](const ContourPoint& point) { return std::pair(point.pixel_y, point.pixel_x); });
   Plane band(matte.box(), 0.0f);
   const ContourBand pixels(points, shape.get(), 1, matte.box(), aspect);
-  pixels.for_each_row(pixels.bounds(), [&](int y, std::span<const BandPixel> row) {
-    for (const BandPixel& pixel : row) *band.at(pixel.x, y) = pixel.amount;
-  });
+  for (int top = matte.box().y0; top < matte.box().y1; top += 19) {
+    for (const Box& part : pixels.bounds(top, top + 19)) {
+      pixels.for_each_row(part, [&](int y, std::span<const BandPixel> row) {
+        for (const BandPixel& pixel : row) *band.at(pixel.x, y) += pixel.amount;
+      });
+    }
+  }
   return band;
 }
 
@@ -68,7 +72,7 @@ TEST_CASE("the nearest seed is the one that a search of all finds") {
 
 TEST_CASE("a band is as wide in every direction, from the sub-pixel contour") {
   const Box box{0, 0, 260, 260};
-  for (const double radius : {6.0, 25.3}) {
+  for (const double radius : {6.0, 25.3, 90.0}) {
     const Plane matte = draw(box, disc(130.3, 129.6, radius));
     for (const float width : {1.0f, 3.0f, 7.5f, 100.0f}) {
       INFO("radius ", radius, " width ", width);

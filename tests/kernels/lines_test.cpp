@@ -384,6 +384,7 @@ TEST_CASE("steadying averages a line along its motion, and leaves no ghost of wh
   CHECK(ink(steady(line_at(37), {}, line_at(43), open, open)) == doctest::Approx(59 * 2 / 3.0));
   CHECK(steady(line_at(37), {}, line_at(43), open, covered).empty());
   CHECK(ink(steady({}, line_at(40), line_at(43), covered, open)) == doctest::Approx(59));
+  CHECK(ink(steady({}, line_at(40), line_at(43), Plane(frame, NAN), open)) >= 59 * 2 / 3.0 - 0.1);
 }
 
 TEST_CASE("any passes of any size give sound strokes, and the same on every instruction set") {

@@ -4,9 +4,13 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
+#include <random>
 
 #include "kernels/color/blend.h"
 #include "kernels/color/color.h"
+#include "kernels/image/counting_sort.h"
+#include "kernels/image/parallel.h"
 #include "kernels/image/portable_math.h"
 #include "kernels/image/search.h"
 #include "kernels/lines/edges.h"
@@ -86,6 +90,51 @@ TEST_CASE("searches find one odd value wherever it is") {
       }
     }
   });
+}
+
+TEST_CASE("runs end where any channel changes its bits") {
+  std::mt19937 random(7);
+  on_every_simd_target([&] {
+    for (int count = 1; count < 90; ++count) {
+      Plane rows({0, 0, count, 2}, 0.0f);
+      std::vector<int> expected, ends;
+      for (int x = 1; x < count; ++x) {
+        const unsigned changed = random() % (count % 2 == 0 ? 3 : 30);
+        for (unsigned c = 0; c < 2; ++c) rows.row(c)[x] = changed == c ? -rows.row(c)[x - 1] : rows.row(c)[x - 1];
+        if (changed < 2) expected.push_back(x);
+      }
+      expected.push_back(count);
+      for_each_run(std::array<const float*, 2>{rows.row(0), rows.row(1)}, count, [&](int start, int end) {
+        CHECK(start == (ends.empty() ? 0 : ends.back()));
+        ends.push_back(end);
+      });
+      CHECK(ends == expected);
+    }
+  });
+}
+
+TEST_CASE("a counting sort is a stable sort") {
+  std::mt19937 random(8);
+  for (const unsigned range : {1U, 3U, 500U}) {
+    std::vector<std::pair<int, int>> items;
+    for (int i = 0; i < 200; ++i) {
+      std::vector sorted = items, expected = items;
+      sort_by_number(sorted, &std::pair<int, int>::first);
+      std::ranges::sort(expected);
+      CHECK(sorted == expected);
+      items.emplace_back(static_cast<int>(random() % range) - 7, i);
+    }
+  }
+}
+
+TEST_CASE("a pipeline finishes in order, with loops within its loops") {
+  std::vector<std::vector<int>> squares(9, std::vector<int>(400));
+  std::vector<int> sums;
+  const auto work = [&](int i) {
+    for_each_index(20, 1, [&](int y) { for_each_index(20, 1, [&](int x) { squares[i][20 * y + x] += i; }); });
+  };
+  pipeline(9, work, [&](int i) { sums.push_back(std::reduce(squares[i].begin(), squares[i].end())); });
+  CHECK(sums == std::vector{0, 400, 800, 1200, 1600, 2000, 2400, 2800, 3200});
 }
 
 TEST_CASE("blends") {

@@ -75,7 +75,8 @@ struct Tracer {
     // Under blur, grain can turn two neighbours round.
     if (point.softness != 0)
       sides = {pixel_at(point.at + aside, stage.canvas()), pixel_at(point.at - aside, stage.canvas())};
-    if (shapes.of(point.front_id, sides[0]) < shapes.of(point.front_id, sides[1])) std::swap(sides[0], sides[1]);
+    const float inner = shapes.of(point.front_id, sides[0]);
+    if (inner < 1 && inner < shapes.of(point.front_id, sides[1])) std::swap(sides[0], sides[1]);
     ContourPoint own = contour_point(stage, parts.styles[part - 1], point, along, sides[0], sides[1], anchor);
     // On the inside of a turn, the band is sharp by itself.
     if (mitre && parts.styles[part - 1].corners == Corners::sharp && point.wire() == 0 &&
