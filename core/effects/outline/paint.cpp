@@ -4,6 +4,7 @@
 // shows.
 #include "core/effects/outline/band.h"
 #include "kernels/color/unmix.h"
+#include "kernels/image/counting_sort.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
 #include "kernels/image/search.h"
@@ -18,28 +19,41 @@ constexpr int strip_height = 32;
 
 /// Pixels of one row with the same colour and amount.
 struct PaintRun {
-  int x0, x1;
+  int y, x0, x1;
   std::array<float, 4> paint;
 };
 
+/// The items are in order of their rows.
+template <class Item>
+std::span<const Item> in_row(const std::vector<Item>& items, int y) {
+  return {std::ranges::lower_bound(items, y, {}, &Item::y), std::ranges::upper_bound(items, y, {}, &Item::y)};
+}
+
 /// The sum of the bands. It is made before it is laid, as its mends read the picture around them.
 struct Painting {
+  /// Of `strip_height` rows, in their order.
+  struct Rows {
+    std::vector<PaintRun> runs;
+    std::vector<Mend> mends;
+  };
   Box box;
   bool is_one_color;
-  std::vector<std::vector<PaintRun>> rows = std::vector<std::vector<PaintRun>>(box.height());
-  std::vector<std::vector<Mend>> mends = std::vector<std::vector<Mend>>(box.height());
+  std::vector<Rows> strips = std::vector<Rows>((box.height() + strip_height - 1) / strip_height);
 
   void lay(int y0, int y1, Brush& brush) const {
     Plane scratch({box.x0, 0, box.x1, 4}, 0.0f);
     for (int y = y0; y < y1; ++y) {
-      if (rows[y - box.y0].empty()) continue;
-      for (const auto& [x0, x1, paint] : rows[y - box.y0]) {
-        for (int c = is_one_color ? 3 : 0; c < 4; ++c) std::fill_n(scratch.at(x0, c), x1 - x0, paint[c]);
+      const Rows& rows = strips[(y - box.y0) / strip_height];
+      const auto runs = in_row(rows.runs, y);
+      if (runs.empty()) continue;
+      for (const PaintRun& run : runs) {
+        for (int c = is_one_color ? 3 : 0; c < 4; ++c)
+          std::fill_n(scratch.at(run.x0, c), run.x1 - run.x0, run.paint[c]);
       }
       brush.lay(y, scratch.row(3),
                 is_one_color ? Brush::Rows() : Brush::Rows{scratch.row(0), scratch.row(1), scratch.row(2)});
-      for (const Mend& mend : mends[y - box.y0]) brush.mend(mend);
-      for (const auto& [x0, x1, paint] : rows[y - box.y0]) std::fill_n(scratch.at(x0, 3), x1 - x0, 0.0f);
+      for (const Mend& mend : in_row(rows.mends, y)) brush.mend(mend);
+      std::fill_n(scratch.row(3), box.width(), 0.0f);
     }
   }
 };
@@ -64,9 +78,9 @@ class Strip {
     });
   }
 
-  void finish(Painting& painting) const {
-    for (int y = box_.y0; y < box_.y1; ++y) add_runs(y, painting.rows[y - painting.box.y0]);
-    for (const EdgePixel& edge : edges_) painting.mends[edge.y - painting.box.y0].push_back(mend_of(edge));
+  void finish(Painting::Rows& rows) const {
+    for (int y = box_.y0; y < box_.y1; ++y) add_runs(y, rows.runs);
+    for (const EdgePixel& edge : edges_) rows.mends.push_back(mend_of(edge));
   }
 
  private:
@@ -127,14 +141,13 @@ class Strip {
   }
 
   void add_runs(int y, std::vector<PaintRun>& found) const {
-    found.reserve(8);
     std::array<const float*, 4> rows{};
     const int first = sum_[0].empty() ? 3 : 0;
     for (int c = first; c < 4; ++c) rows[c] = sum_[c].row(y);
     kernels::for_each_run(std::span(rows).subspan(first), box_.width(), [&](int start, int end) {
       const float alpha = rows[3][start];
       if (alpha == 0) return;
-      PaintRun& run = found.emplace_back(PaintRun{box_.x0 + start, box_.x0 + end, {0, 0, 0, alpha}});
+      PaintRun& run = found.emplace_back(PaintRun{y, box_.x0 + start, box_.x0 + end, {0, 0, 0, alpha}});
       for (int c = first; c < 3; ++c) run.paint[c] = rows[c][start] / alpha;
     });
   }
@@ -189,7 +202,7 @@ Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluder
   const Rgb first_color = bands.front().style->color.rgb;
   Painting painting{box,
                     std::ranges::all_of(bands, [&](const Band& band) { return band.style->color.rgb == first_color; })};
-  kernels::for_each_index((box.height() + strip_height - 1) / strip_height, 1, [&](int i) {
+  kernels::for_each_index(static_cast<int>(painting.strips.size()), 1, [&](int i) {
     std::vector<const std::pair<const Band*, ContourBand>*> owners;
     std::vector<Box> boxes;
     for (const auto& [depth, band] : by_depth) {
@@ -199,8 +212,10 @@ Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluder
     for (const Box& area : kernels::side_by_side(boxes)) {
       Strip strip(stage, occluders, area, painting.is_one_color);
       for (std::size_t k = 0; k < boxes.size(); ++k) strip.add(*owners[k]->first, owners[k]->second, boxes[k]);
-      strip.finish(painting);
+      strip.finish(painting.strips[i]);
     }
+    kernels::sort_by_number(painting.strips[i].runs, &PaintRun::y);
+    kernels::sort_by_number(painting.strips[i].mends, &Mend::y);
   });
   const Rgb gains = painting.is_one_color ? first_color : Rgb{1, 1, 1};
   return {box,

@@ -130,7 +130,8 @@ std::vector<Band> bands_of(std::span<const PartPoints> found, const Parts& parts
   for (const auto key : {&Entry::x, &Entry::y, &Entry::part}) kernels::sort_by_number(entries, key);
   std::vector<Band> bands(parts.styles.size(), pattern);
   kernels::for_each_index(static_cast<int>(bands.size()), 1, [&](int i) {
-    const auto own = std::ranges::equal_range(entries, i + 1, {}, &Entry::part);
+    const std::span own(std::ranges::upper_bound(entries, i, {}, &Entry::part),
+                        std::ranges::upper_bound(entries, i + 1, {}, &Entry::part));
     bands[i].id = merge ? pattern.id : i + 1;
     bands[i].style = &parts.styles[i];
     bands[i].points.reserve(own.size());
