@@ -44,12 +44,14 @@ std::byte* map_pages(std::size_t bytes) {
 void unmap_pages(std::byte* memory, std::size_t bytes) { munmap(memory, bytes); }
 
 void keep_freed_memory() {
-  mallopt(M_TRIM_THRESHOLD, 2 * huge_heap_blocks * huge_heap_block);
-  mallopt(M_MMAP_THRESHOLD, huge_heap_block + page_size());
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
 }
 
 /// The blocks are never touched. Once freed they are the top of the heap, and keep the advice.
 void advise_huge_heap() {
+  mallopt(M_TRIM_THRESHOLD, 2 * huge_heap_blocks * huge_heap_block);
+  mallopt(M_MMAP_THRESHOLD, huge_heap_block + static_cast<int>(page_size()));
   std::array<std::unique_ptr<std::byte[]>, huge_heap_blocks> blocks;
   for (auto& block : blocks) {
     block.reset(new (std::nothrow) std::byte[huge_heap_block]);

@@ -15,7 +15,7 @@ void unmap_pages(std::byte* memory, std::size_t bytes);
 void keep_freed_memory();
 
 /// Has the calling thread's heap grow in huge pages once it is past its first. Lines live in many small blocks, and
-/// touching those a page at a time takes a tenth of ink's time. Call keep_freed_memory first.
+/// touching those a page at a time takes a tenth of ink's time. Each heap then keeps more that is free.
 void advise_huge_heap();
 
 /// Makes all threads share one heap, because each further one reserves 64 MB of address space.

@@ -51,10 +51,14 @@ int startable(int threads) {
   return refused ? 1 + static_cast<int>(trial.size()) / 2 : threads;
 }
 
-/// Prepares the heap of each thread as it first joins the arena.
+/// Prepares the heap of each thread as it first joins the arena. Among many threads, or under a limit on the address
+/// space, huge pages would waste too much.
 class HeapAdviser final : public tbb::task_scheduler_observer {
  public:
-  explicit HeapAdviser(tbb::task_arena& arena) : task_scheduler_observer(arena) { observe(!system::address_limit()); }
+  explicit HeapAdviser(tbb::task_arena& arena) : task_scheduler_observer(arena) {
+    constexpr int few_threads = 4;
+    observe(arena.max_concurrency() <= few_threads && !system::address_limit());
+  }
   ~HeapAdviser() override { observe(false); }
 
   void on_scheduler_entry(bool /*is_worker*/) override {

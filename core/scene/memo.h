@@ -8,12 +8,12 @@
 
 namespace limn {
 
-/// Keeps the last few slow results that depend on one frame's passes alone. Any number of threads may use it: one makes
+/// Keeps the last few slow results that belong to one frame. Any number of threads may use it: one makes
 /// a result, and the others wait for that.
 class Memo {
  public:
-  /// Enough for the lines and the occlusion of an everyday look. A result is at most about a plane in size.
-  static constexpr std::size_t capacity = 12;
+  /// Enough for the occlusion and several sets of steadied lines, which take five each.
+  static constexpr std::size_t capacity = 24;
 
   /// make(), or what the same call gave for an equal key. `key` holds all that make() depends on. It names passes by
   /// their shared pointers, as those never change.

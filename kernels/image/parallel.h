@@ -8,7 +8,8 @@
 namespace limn::kernels {
 
 /// Calls body(first, last) on all cores, for pieces of [begin, end) about `grain` long or more. The pieces differ
-/// from run to run, so no result may depend on them.
+/// from run to run, so no result may depend on them. A body that starts a loop of its own may run other pieces of the
+/// outer loop while it waits, so it must not hold a plain lock or a thread_local across that.
 void parallel_ranges(int begin, int end, int grain, const std::function<void(int, int)>& body);
 
 /// Calls body(i) for each i below `count`, in the same way.

@@ -5,6 +5,8 @@
 #include <map>
 #include <mutex>
 #include <new>
+#include <span>
+#include <utility>
 
 #include "system/memory.h"
 
@@ -15,8 +17,7 @@ constexpr std::align_val_t cache_line{64};
 #ifdef LIMN_SANITIZE
 constexpr std::size_t smallest_pooled = SIZE_MAX;  // The sanitizer must see each block's true bounds.
 #else
-/// A huge page. Smaller blocks share those of the heap.
-constexpr std::size_t smallest_pooled = std::size_t{2} << 20;
+constexpr std::size_t smallest_pooled = std::size_t{512} << 10;
 #endif
 
 class Pool {
@@ -49,11 +50,22 @@ class Pool {
       system::unmap_pages(largest.mapped(), largest.key());
       mapped_ -= largest.key();
     }
-    std::byte* memory = system::map_pages(capacity);
+    std::byte* memory = capacity < slab_size / 2 ? carve(capacity) : system::map_pages(capacity);
     mapped_ += capacity;
     return memory;
   }
 
+  /// Small blocks are cut from one mapping, so that they share its huge pages.
+  std::byte* carve(std::size_t capacity) {
+    if (slab_.size() < capacity) {
+      const std::span rest = std::exchange(slab_, {system::map_pages(slab_size), slab_size});
+      if (!rest.empty()) system::unmap_pages(rest.data(), rest.size());
+    }
+    return std::exchange(slab_, slab_.subspan(capacity)).data();
+  }
+
+  static constexpr std::size_t slab_size = std::size_t{8} << 20;
+  std::span<std::byte> slab_;  ///< What is left of it.
   const std::size_t page_ = system::page_size();
   std::mutex mutex_;
   std::multimap<std::size_t, std::byte*> idle_;

@@ -150,8 +150,7 @@ std::span<const ContourPoint> points_in_rows(std::span<const ContourPoint> point
 ContourBand::ContourBand(std::span<const ContourPoint> points, const Coverage* shapes, std::uint32_t id,
                          const Box& limits, double aspect)
     : points_(points), shapes_(shapes), id_(id), limits_(limits), aspect_(static_cast<float>(aspect)) {
-  assert(std::is_sorted(points.begin(), points.end(),
-                        [](const ContourPoint& a, const ContourPoint& b) { return a.pixel_y < b.pixel_y; }));
+  assert(std::ranges::is_sorted(points, {}, &ContourPoint::pixel_y));
   Box pixels;
   for (const ContourPoint& point : points) {
     farthest_ = std::max(farthest_, point.farthest() + reach_of_blur * point.softness);
@@ -168,43 +167,37 @@ Box ContourBand::reach_of(const Box& pixels) const {
   return pixels.empty() ? Box() : intersect(pixels.grown(across_, down_), limits_);
 }
 
-std::span<const ContourPoint> ContourBand::near_rows(int y0, int y1) const {
-  return points_in_rows(points_, y0 - down_, y1 + down_);
-}
-
-std::vector<Box> ContourBand::bounds(int y0, int y1) const {
+std::vector<ContourBand::Piece> ContourBand::pieces(int y0, int y1) const {
   const Box rows = intersect(bounds_, {bounds_.x0, y0, bounds_.x1, y1});
   if (rows.empty()) return {};
+  const std::span<const ContourPoint> near = points_in_rows(points_, y0 - down_, y1 + down_);
   const int cell = 4 * across_;  // A narrower gap saves nothing.
-  if (rows.width() < 2 * cell) return {rows};
+  const auto cell_of = [&](const ContourPoint& point) { return (rows.clamp_x(point.pixel_x) - rows.x0) / cell; };
   std::vector<Box> cells(rows.width() / cell + 1);
-  for (const ContourPoint& point : near_rows(y0, y1)) {
-    Box& pixels = cells[(rows.clamp_x(point.pixel_x) - rows.x0) / cell];
-    pixels = unite(pixels, pixel_of(point));
-  }
+  for (const ContourPoint& point : near) cells[cell_of(point)] = unite(cells[cell_of(point)], pixel_of(point));
   for (Box& pixels : cells) pixels = intersect(reach_of(pixels), rows);
-  return side_by_side(std::move(cells));
+  std::vector<Piece> all;
+  for (const Box& box : side_by_side(std::move(cells))) all.push_back({box});
+  for (Piece& piece : all) piece.points.reserve(near.size() / all.size() + 1);
+  for (const ContourPoint& point : all.empty() ? near.first(0) : near) {
+    const auto own = std::partition_point(all.begin(), all.end() - 1,
+                                          [&](const Piece& piece) { return piece.box.x1 <= point.pixel_x; });
+    own->points.push_back(static_cast<int>(&point - points_.data()));
+  }
+  return all;
 }
 
-void ContourBand::for_each_row(const Box& region,
+void ContourBand::for_each_row(const Piece& piece, const Box& region,
                                const std::function<void(int, std::span<const BandPixel>)>& body) const {
-  assert(region.empty() || intersect(region, limits_) == region);
-  std::vector<Point> seeds;
-  std::vector<int> numbers;
-  const std::span<const ContourPoint> near = near_rows(region.y0, region.y1);
-  seeds.reserve(near.size()), numbers.reserve(near.size());
-  for (const ContourPoint& point : near) {
-    if (point.pixel_x < region.x0 - across_ || point.pixel_x >= region.x1 + across_) continue;
-    seeds.push_back(point.at);
-    numbers.push_back(static_cast<int>(&point - points_.data()));
-  }
-  if (seeds.empty() || region.empty()) return;
+  assert(!region.empty() && intersect(region, piece.box) == region);
+  std::vector<Point> seeds(piece.points.size());
+  std::ranges::transform(piece.points, seeds.begin(), [&](int number) { return points_[number].at; });
   std::vector<float> coverage(region.width());
   std::vector<BandPixel> pixels(region.width());
   for_each_nearest_within(seeds, region, aspect_, farthest_, [&](int y, std::span<const NearestRun> runs) {
     if (shapes_ != nullptr) shapes_->copy_row(id_, region.x0, region.x1, y, coverage.data());
     BandRow row{points_, aspect_, y, region.x0, shapes_ != nullptr ? coverage.data() : nullptr, pixels.data()};
-    for (const NearestRun& run : runs) row.add(run, numbers[run.seed]);
+    for (const NearestRun& run : runs) row.add(run, piece.points[run.seed]);
     body(y, {pixels.data(), row.end});
   });
 }

@@ -37,7 +37,8 @@ struct BandPixel {
   float coverage;  ///< The shape's.
 };
 
-/// The pixels within reach of a contour, whose points are in order of pixel_y. It refers to them and to the shapes.
+/// The pixels within reach of a contour, whose points are in order of pixel_y. It refers to them and to the
+/// shapes.
 class ContourBand {
  public:
   /// The contour is that of the object `id`. Without shapes, the band lies on the side that the normals point away
@@ -47,13 +48,19 @@ class ContourBand {
 
   /// The pixels that it can touch.
   const Box& bounds() const { return bounds_; }
-  /// The same in rows y0..y1-1, from the left. The empty middle of a large shape lies between two of them.
-  std::vector<Box> bounds(int y0, int y1) const;
-  /// Calls body(y, pixels) for the region's rows, on this thread. The cost follows the points that can reach them.
-  void for_each_row(const Box& region, const std::function<void(int, std::span<const BandPixel>)>& body) const;
+
+  /// Some of those pixels, and the numbers of the points that reach them.
+  struct Piece {
+    Box box;
+    std::vector<int> points{};
+  };
+  /// Of rows y0..y1-1, from the left. The empty middle of a large shape lies between two.
+  std::vector<Piece> pieces(int y0, int y1) const;
+  /// Calls body(y, pixels) for the rows of a region of the piece, on this thread.
+  void for_each_row(const Piece& piece, const Box& region,
+                    const std::function<void(int, std::span<const BandPixel>)>& body) const;
 
  private:
-  std::span<const ContourPoint> near_rows(int y0, int y1) const;
   Box reach_of(const Box& pixels) const;
 
   std::span<const ContourPoint> points_;

@@ -160,7 +160,8 @@ class Finder {
       fade_unsupported(traces, detector.scale, frame_);
     }
     for_each_trace(traces, [&](Trace& trace) {
-      detector.finds_borders || trace.shows() ? fit_arcs(trace) : trace.points.clear();
+      if (detector.finds_borders || trace.shows()) return fit_arcs(trace);
+      trace.points.clear();
     });
     std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
   }

@@ -75,8 +75,8 @@ LineSet::Neighbour LineSet::neighbour_of(const Trace& trace, int i, PointGrid::N
           std::abs(dot(direction, host.direction(index))) >= parallel_cosine};
 }
 
-/// A border never changes, and whatever finds it again lends it the same. So that is settled here, on all cores, and
-/// little is left to do one line at a time.
+/// Points that find a border again are also settled here, on all cores: they lend it only their kind, so their order
+/// does not matter. That leaves little to do one line at a time.
 std::vector<LineSet::Neighbour> LineSet::find_neighbours(const Trace& trace, LineKind kind, double same, double radius,
                                                          double scale) {
   std::vector<Neighbour> neighbours(trace.size());
@@ -118,13 +118,14 @@ float LineSet::clearance(const Neighbour& neighbour, double scale) const {
 
 /// Lines that only cross lend each other nothing.
 void LineSet::lend(float strength, const Neighbour& neighbour, LineKind kind) {
+  if (!neighbour.is_parallel) return;
   const Place place = places_[neighbour.point.number];
   Line& host = lines_[place.line];
-  for (int step = -1; step <= 1 && neighbour.is_parallel; ++step) {
+  for (const int step : {-1, 0, 1}) {
     TracePoint& point = host.trace.points[host.trace.index(place.point + step)];
     if (!host.is_border) point.strength = std::max(point.strength, strength);
     if (kind == host.kind || strength <= firm_strength) continue;
-    const std::atomic_ref also(point.also);
+    const std::atomic_ref also(point.also);  // All that write at once add the same kind, so none is lost.
     LineKinds kinds = also.load(std::memory_order_relaxed);
     kinds.add(kind);
     also.store(kinds, std::memory_order_relaxed);

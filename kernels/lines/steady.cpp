@@ -42,7 +42,7 @@ Float4 off_depth(const FrameLines& frame, int x, int y, float depth) {
   return frame.depth != nullptr ? magnitude(four_at(*frame.depth, x, y) / depth - 1) : Float4{};
 }
 
-/// Sets the point's way to its move, which is that of the surface in front of it.
+/// Gives the point the motion of the surface in front of it.
 [[gnu::flatten]] void set_out(const FrameLines& from, int way, Sighting& point) {
   const auto& [right, down] = motion_of(from, way);
   const auto costs = [&](int x, int y) { return off_depth(from, x, y, point.depth); };
@@ -50,7 +50,7 @@ Float4 off_depth(const FrameLines& frame, int x, int y, float depth) {
   point.right = *right.at(start.x, start.y), point.down = *down.at(start.x, start.y);
 }
 
-/// Makes that move. The point is still seen if a surface of its depth leads back from there.
+/// Moves it by that. The point is still seen if a surface of its depth leads back from there.
 [[gnu::flatten]] void arrive(const FrameLines& to, int way, Sighting& point) {
   constexpr float most_approach = 0.1f;  // How much of its depth a surface may gain or lose in a frame.
   const std::array<Plane, 2>& back = motion_of(to, -way);
@@ -62,7 +62,7 @@ Float4 off_depth(const FrameLines& frame, int x, int y, float depth) {
   });
   if (to.depth != nullptr) point.depth = *to.depth->at(pixel.x, pixel.y);
   const Point outside = point.at - centre_of(there);
-  point.is_seen = std::max<double>(mismatch, dot(outside, outside) < 1 ? 0 : INFINITY) <= 1;
+  point.is_seen = mismatch <= 1 && dot(outside, outside) < 1;
 }
 
 void look(const LineIndex& index, int closest, Point normal, Sighting& point) {
@@ -141,8 +141,11 @@ struct Steadier {
     Sightings points;
     for (const int way : {toward_now, -toward_now}) {
       for (int j = k + way; j >= 0 && j < std::ssize(frames); j += way) {
-        if (j == k + way) points.assign(one_frame_on(way).begin(), one_frame_on(way).end());
-        if (j != k + way) follow(frames[j - way], frames[j], way, marks, points);
+        if (j == k + way) {
+          points.assign(one_frame_on(way).begin(), one_frame_on(way).end());
+        } else {
+          follow(frames[j - way], frames[j], way, marks, points);
+        }
         for (std::size_t i = 0; i < count; ++i) count_in(points[i], j, k, votes[i]);
       }
     }

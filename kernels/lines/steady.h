@@ -10,7 +10,7 @@ namespace limn::kernels {
 struct Sighting {
   Point at{};
   float depth = 0;
-  /// Of the line that it finds there: the way to it, and its strength.
+  /// The offset to the line that it finds there, and that line's strength. On the way there, the offset is its motion.
   float right = 0, down = 0, strength = 0;
   bool is_seen = false, finds_line = false;
 };
@@ -20,7 +20,7 @@ using Sightings = std::vector<Sighting>;
 /// One frame of a shot, for steadying another. The last three are the same whichever is steadied, and can be kept.
 struct FrameLines {
   const std::vector<Stroke>* strokes;
-  /// How far each pixel's surface moves to the frame before, and to the frame after: right, and down.
+  /// How far each pixel's surface moves to the frame before, and to the frame after: right, and down. Never NaN.
   const std::array<Plane, 2>*to_previous, *to_next;
   const Plane* depth;  ///< May be null.
   std::shared_ptr<const LineIndex> index;

@@ -141,8 +141,8 @@ void fade_unsupported(Traces& traces, double scale, const Box& frame) {
     const std::vector<Voter>& own = voters[&trace - traces.data()];
     std::vector<float> along(own.size());
     std::ranges::transform(own, along.begin(), [](const Voter& voter) { return voter[4]; });
-    sum_along(along, trace.closed ? 4 * reach : reach,
-              trace.closed);  // A loop is a shape of its own, however small.
+    // A loop is a shape of its own, however small.
+    sum_along(along, trace.closed ? 4 * reach : reach, trace.closed);
     for (int i = 0; i < trace.size(); ++i) {
       TracePoint& point = trace.points[i];
       const double least = along[i] * (trace.closed || scale > 1 ? 1 : own_weight);

@@ -73,11 +73,14 @@ class Coverage {
   /// Calls visit(x), in order, where the label of pixel x of row y differs from that to its right or, if `down`, below.
   void for_each_border(int y, bool down, auto&& visit) const {
     const std::vector<Span>& row = rows_[y - box_.y0].spans;
-    for (std::size_t i = 1; i < row.size() && !down; ++i) {
-      if (row[i - 1].label != row[i].label) visit(row[i - 1].end - 1);
+    if (!down) {
+      for (std::size_t i = 1; i < row.size(); ++i) {
+        if (row[i - 1].label != row[i].label) visit(row[i - 1].end - 1);
+      }
+      return;
     }
     const Span *upper = row.data(), *lower = rows_[box_.clamp_y(y + 1) - box_.y0].spans.data();
-    for (int x = box_.x0; x < box_.x1 && down;) {
+    for (int x = box_.x0; x < box_.x1;) {
       const int end = std::min(upper->end, lower->end);
       for (; x < end && upper->label != lower->label; ++x) visit(x);
       x = end;

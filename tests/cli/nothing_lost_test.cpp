@@ -176,7 +176,8 @@ TEST_CASE("500 frames need no more memory than 20" * doctest::skip(sanitized)) {
     REQUIRE(outcome.status == 0);
     return static_cast<double>(limn::to_integer(outcome.err).value());
   };
-  CHECK(kilobytes("1-500") < 1.25 * kilobytes("1-20"));
+  // Memory comes in huge pages of 2 MB, of which a busy moment may touch a few more. One plane a frame would be 120 MB.
+  CHECK(kilobytes("1-500") < kilobytes("1-20") + 12 * 1024);
 }
 
 }  // namespace cli_nothing_lost

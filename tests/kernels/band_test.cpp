@@ -32,8 +32,8 @@ Plane band_of(const Plane& matte, float width, double aspect = 1) {
   Plane band(matte.box(), 0.0f);
   const ContourBand pixels(points, shape.get(), 1, matte.box(), aspect);
   for (int top = matte.box().y0; top < matte.box().y1; top += 19) {
-    for (const Box& part : pixels.bounds(top, top + 19)) {
-      pixels.for_each_row(part, [&](int y, std::span<const BandPixel> row) {
+    for (const ContourBand::Piece& piece : pixels.pieces(top, top + 19)) {
+      pixels.for_each_row(piece, piece.box, [&](int y, std::span<const BandPixel> row) {
         for (const BandPixel& pixel : row) *band.at(pixel.x, y) += pixel.amount;
       });
     }

@@ -70,10 +70,10 @@ class Strip {
   }
 
   /// Puts the band under those so far.
-  void add(const Band& band, const ContourBand& pixels, const Box& bounds) {
-    const Box region = open_rows(bounds);
+  void add(const Band& band, const ContourBand& pixels, const ContourBand::Piece& piece) {
+    const Box region = open_rows(piece.box);
     if (region.empty()) return;
-    pixels.for_each_row(region, [&](int y, std::span<const BandPixel> row) {
+    pixels.for_each_row(piece, region, [&](int y, std::span<const BandPixel> row) {
       for (const BandPixel& pixel : row) add_pixel(band, pixel, y);
     });
   }
@@ -203,15 +203,17 @@ Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluder
   Painting painting{box,
                     std::ranges::all_of(bands, [&](const Band& band) { return band.style->color.rgb == first_color; })};
   kernels::for_each_index(static_cast<int>(painting.strips.size()), 1, [&](int i) {
-    std::vector<const std::pair<const Band*, ContourBand>*> owners;
+    std::vector<std::tuple<const Band*, const ContourBand*, ContourBand::Piece>> pieces;
     std::vector<Box> boxes;
     for (const auto& [depth, band] : by_depth) {
-      for (const Box& part : band.second.bounds(box.y0 + i * strip_height, box.y0 + (i + 1) * strip_height))
-        owners.push_back(&band), boxes.push_back(part);
+      for (ContourBand::Piece& piece : band.second.pieces(box.y0 + i * strip_height, box.y0 + (i + 1) * strip_height)) {
+        boxes.push_back(piece.box);
+        pieces.emplace_back(band.first, &band.second, std::move(piece));
+      }
     }
-    for (const Box& area : kernels::side_by_side(boxes)) {
+    for (const Box& area : kernels::side_by_side(std::move(boxes))) {
       Strip strip(stage, occluders, area, painting.is_one_color);
-      for (std::size_t k = 0; k < boxes.size(); ++k) strip.add(*owners[k]->first, owners[k]->second, boxes[k]);
+      for (const auto& [band, pixels, piece] : pieces) strip.add(*band, *pixels, piece);
       strip.finish(painting.strips[i]);
     }
     kernels::sort_by_number(painting.strips[i].runs, &PaintRun::y);
