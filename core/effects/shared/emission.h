@@ -26,7 +26,7 @@ struct Overflow {
   double across, down;  ///< How many pixels make a light broad. With 0, nothing goes on.
 
   /// The box of a light's plane, with a border on the sides that the light is so near.
-  Box room_for(Box light) const;
+  Box room_for(Box box) const;
   void fill(Plane& light) const;
 };
 
