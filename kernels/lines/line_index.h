@@ -1,20 +1,28 @@
 #pragma once
 
-#include "kernels/lines/point_grid.h"
+#include "kernels/lines/trace.h"
 
 namespace limn::kernels {
 
 /// In pixels: how far from where its vectors lead a line is still the same one.
 inline constexpr float same_place = 1;
 
+/// A short way in a frame, which floats hold finely enough.
+struct Offset {
+  float x, y;
+
+  Offset() = default;
+  Offset(Point way) : x(static_cast<float>(way.x)), y(static_cast<float>(way.y)) {}
+  operator Point() const { return {x, y}; }
+};
+
 /// Finds a frame's lines by place.
 class LineIndex {
  public:
   struct Mark {
     Point at;
-    float normal_x, normal_y, strength;
-
-    Point normal() const { return {normal_x, normal_y}; }
+    Offset normal;
+    float strength, depth;
   };
 
   LineIndex(const std::vector<Stroke>& strokes, const Box& frame);
@@ -24,13 +32,21 @@ class LineIndex {
   /// One for each point of each stroke, and where a stroke's start.
   std::span<const Mark> marks() const { return marks_; }
   std::size_t first_of(int stroke) const { return firsts_[stroke]; }
-  /// The number of the closest mark that is in the same place, or PointGrid::none.
-  int closest(Point at) const { return grid_.nearest(at, same_place).number; }
-  /// Given that, the closest that also runs the same way. Null if there is none.
-  const Mark* match(Point at, Point normal, int best) const;
+  /// The numbers of all the marks that may be in the same place. Asking well ahead of match() lets the CPU fetch them.
+  std::span<const int> near(Point at) const;
+  /// Among those, the closest that is in the same place and runs the same way. Null if there is none.
+  const Mark* match(std::span<const int> near, Point at, Offset normal) const;
 
  private:
-  PointGrid grid_;
+  /// The frame has square cells, in rows. A place outside it belongs to the closest.
+  Pixel cell_of(Point at) const;
+  int number_of(Pixel cell) const { return cell.y * columns_ + cell.x; }
+  void fill_cells();
+
+  Box frame_;
+  int columns_ = 0;
+  /// For each cell, every mark that may be in the same place as a point of it, so that a search reads only one.
+  std::vector<int> cell_starts_, cell_marks_;
   std::vector<Mark> marks_;
   std::vector<int> order_;
   std::vector<std::size_t> firsts_;

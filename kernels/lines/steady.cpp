@@ -6,6 +6,7 @@
 
 #include <bit>
 
+#include "kernels/image/float4.h"
 #include "kernels/image/parallel.h"
 
 namespace limn::kernels {
@@ -42,178 +43,193 @@ Float4 off_depth(const FrameLines& frame, int x, int y, float depth) {
   return frame.depth != nullptr ? magnitude(four_at(*frame.depth, x, y) / depth - 1) : Float4{};
 }
 
-/// Gives the point the motion of the surface in front of it.
-[[gnu::flatten]] void set_out(const FrameLines& from, int way, Sighting& point) {
-  const auto& [right, down] = motion_of(from, way);
-  const auto costs = [&](int x, int y) { return off_depth(from, x, y, point.depth); };
-  const Pixel start = cheapest_around(pixel_at(point.at, right.box()), right.box(), costs).first;
-  point.right = *right.at(start.x, start.y), point.down = *down.at(start.x, start.y);
+/// The pixel near a mark that is most like it in depth.
+[[gnu::flatten]] Pixel surface_of(const FrameLines& frame, const LineIndex::Mark& mark) {
+  const Box& box = (*frame.to_next)[0].box();
+  const auto costs = [&](int x, int y) { return off_depth(frame, x, y, mark.depth); };
+  return cheapest_around(pixel_at(mark.at, box), box, costs).first;
 }
 
-/// Moves it by that. The point is still seen if a surface of its depth leads back from there.
-[[gnu::flatten]] void arrive(const FrameLines& to, int way, Sighting& point) {
+/// Moves a point as its surface does, and finds that again. It is still seen if one of its depth leads back from there.
+[[gnu::flatten]] void carry(const FrameLines& from, const FrameLines& to, int way, Point start, Sighting& point) {
   constexpr float most_approach = 0.1f;  // How much of its depth a surface may gain or lose in a frame.
+  const auto own = [&](const Plane& plane) { return *plane.at(point.surface.x, point.surface.y); };
+  const float right = own(motion_of(from, way)[0]), down = own(motion_of(from, way)[1]);
+  point.moved = point.moved + Point{right, down};
   const std::array<Plane, 2>& back = motion_of(to, -way);
-  point.at = point.at + Point{point.right, point.down};
-  const Pixel there = pixel_at(point.at, back[0].box());
+  const Point at = start + point.moved;
+  const Pixel there = pixel_at(at, back[0].box());
   const auto [pixel, mismatch] = cheapest_around(there, back[0].box(), [&](int x, int y) {
-    const Float4 dx = four_at(back[0], x, y) + point.right, dy = four_at(back[1], x, y) + point.down;
+    const Float4 dx = four_at(back[0], x, y) + right, dy = four_at(back[1], x, y) + down;
     return greater(off_depth(to, x, y, point.depth) / most_approach, (dx * dx + dy * dy) / (same_place * same_place));
   });
-  if (to.depth != nullptr) point.depth = *to.depth->at(pixel.x, pixel.y);
-  const Point outside = point.at - centre_of(there);
+  const Point outside = at - centre_of(there);
+  point.surface = pixel;
+  if (to.depth != nullptr) point.depth = own(*to.depth);
   point.is_seen = mismatch <= 1 && dot(outside, outside) < 1;
 }
 
-void look(const LineIndex& index, int closest, Point normal, Sighting& point) {
-  const LineIndex::Mark* mark = index.match(point.at, normal, closest);
+void look(const LineIndex& index, std::span<const int> near, Point at, Offset normal, Sighting& point) {
+  const LineIndex::Mark* mark = point.is_seen ? index.match(near, at, normal) : nullptr;
   point.finds_line = mark != nullptr;
   if (mark == nullptr) return;
-  const Point offset = mark->normal() * dot(mark->at - point.at, mark->normal());
-  point.right = static_cast<float>(offset.x), point.down = static_cast<float>(offset.y);
+  point.to_line = mark->normal * dot(mark->at - at, mark->normal);
   point.strength = mark->strength;
 }
 
-/// Takes those of a stroke's points that are still seen one frame on. `marks` start with that stroke's. All take each
-/// step together, so that the CPU can work on several at once.
+/// Takes the points that are still seen one frame on. There is a mark for each. All take each step together, so that
+/// the CPU can wait for several at once.
 void follow(const FrameLines& from, const FrameLines& to, int way, const LineIndex::Mark* marks,
             std::span<Sighting> points) {
   constexpr int batch = 64;
+  const auto place_of = [&](int i) { return marks[i].at + points[i].moved; };
   for (int next = 0; next < std::ssize(points);) {
-    std::array<int, batch> seen, closest;
+    std::array<int, batch> seen;
+    std::array<std::span<const int>, batch> near;
     int count = 0;
     for (; next < std::ssize(points) && count < batch; ++next) {
       points[next].finds_line = false;
       seen[count] = next;
       count += points[next].is_seen ? 1 : 0;
     }
-    for (int k = 0; k < count; ++k) set_out(from, way, points[seen[k]]);
-    for (int k = 0; k < count; ++k) arrive(to, way, points[seen[k]]);
-    for (int k = 0; k < count; ++k)
-      closest[k] = points[seen[k]].is_seen ? to.index->closest(points[seen[k]].at) : PointGrid::none;
-    for (int k = 0; k < count; ++k) look(*to.index, closest[k], marks[seen[k]].normal(), points[seen[k]]);
+    for (int k = 0; k < count; ++k) carry(from, to, way, marks[seen[k]].at, points[seen[k]]);
+    for (int k = 0; k < count; ++k) near[k] = to.index->near(place_of(seen[k]));
+    for (int k = 0; k < count; ++k) look(*to.index, near[k], place_of(seen[k]), marks[seen[k]].normal, points[seen[k]]);
   }
 }
 
 /// What the frames say of one point.
 struct Vote {
-  Point place_now{}, offsets{};
+  Point moved_now{}, to_lines{};
   float strengths = 0;
   int seen = 1, matched = 1;
   bool is_drawn = true;  ///< Not if it is hidden now, or another frame's to draw.
 };
 
-struct Steadier {
-  std::span<const FrameLines> frames;
-  int now;
-  Box passes;
+/// Calls visit(first, last) for each run of two or more among `count` points for which holds(i).
+void for_each_stretch(std::size_t count, auto holds, auto visit) {
+  for (std::size_t first = 0, last = 0; first < count; first = last + 1) {
+    for (last = first; last < count && holds(last);) ++last;
+    if (last - first >= 2) visit(first, last);
+  }
+}
 
-  /// The stretches of a stroke of frame k that no frame closer to now has, as they are to be drawn now.
-  std::vector<Stroke> stretches_of(int k, int number) const {
-    const Stroke& stroke = (*frames[k].strokes)[number];
-    const std::vector<Vote> votes = votes_on(k, number);
+/// Draws the strokes of frame k as they are to be now. It is for one thread.
+class Steadier {
+ public:
+  Steadier(std::span<const FrameLines> frames, int k, int now, const Box& passes)
+      : frames_(frames), k_(k), now_(now), toward_now_(k > now ? -1 : 1), passes_(passes) {}
+
+  /// The stretches of a stroke that no frame closer to now has.
+  std::vector<Stroke> stretches_of(int number) {
+    const Stroke& stroke = (*frames_[k_].strokes)[number];
+    const std::size_t first_mark = frames_[k_].index->first_of(number), count = stroke.points.size();
+    const Sighting* closer = k_ != now_ ? one_frame_on(toward_now_) + first_mark : nullptr;
+    const auto may_be_drawn = [&](std::size_t i) { return !closer || (closer[i].is_seen && !closer[i].finds_line); };
     std::vector<Stroke> stretches;
-    for (std::size_t first = 0, last = 0; first < votes.size(); first = last + 1) {
-      for (last = first; last < votes.size() && votes[last].is_drawn;) ++last;
-      if (last - first < 2) continue;
-      const bool is_first = first == 0, is_last = last == votes.size(), closed = stroke.closed && is_first && is_last;
-      stretches.push_back({stroke.kind, moved(&stroke.points[first], {&votes[first], last - first}, closed), closed,
-                           is_first && stroke.first_is_free, is_last && stroke.last_is_free});
-    }
+    for_each_stretch(count, may_be_drawn, [&](std::size_t begin, std::size_t end) {
+      vote_on(first_mark + begin, end - begin);
+      const auto is_drawn = [&](std::size_t i) { return votes_[i].is_drawn; };
+      for_each_stretch(end - begin, is_drawn, [&](std::size_t first, std::size_t last) {
+        const bool is_first = begin + first == 0, is_last = begin + last == count;
+        const bool closed = stroke.closed && is_first && is_last;
+        stretches.push_back({stroke.kind, moved(&stroke.points[begin + first], {&votes_[first], last - first}, closed),
+                             closed, is_first && stroke.first_is_free, is_last && stroke.last_is_free});
+      });
+    });
     return stretches;
   }
 
-  /// Lower for the frame that draws a line which several have.
-  int turn_of(int k) const { return 2 * std::abs(k - now) + (k > now ? 1 : 0); }
-
-  /// None if no point is drawn.
-  std::vector<Vote> votes_on(int k, int number) const {
-    const std::size_t first = frames[k].index->first_of(number), count = (*frames[k].strokes)[number].points.size();
-    const LineIndex::Mark* marks = &frames[k].index->marks()[first];
-    const auto one_frame_on = [&](int way) {
-      return std::span(*(way > 0 ? frames[k].in_next : frames[k].in_previous)).subspan(first, count);
-    };
-    const int toward_now = k > now ? -1 : 1;
-    const auto is_lone = [](const Sighting& point) { return point.is_seen && !point.finds_line; };
-    if (k != now && std::ranges::none_of(one_frame_on(toward_now), is_lone)) return {};
-    std::vector<Vote> votes(count);
-    for (std::size_t i = 0; i < count; ++i) votes[i] = {.place_now = marks[i].at, .strengths = marks[i].strength};
-    Sightings points;
-    for (const int way : {toward_now, -toward_now}) {
-      for (int j = k + way; j >= 0 && j < std::ssize(frames); j += way) {
-        if (j == k + way) {
-          points.assign(one_frame_on(way).begin(), one_frame_on(way).end());
-        } else {
-          follow(frames[j - way], frames[j], way, marks, points);
-        }
-        for (std::size_t i = 0; i < count; ++i) count_in(points[i], j, k, votes[i]);
-      }
-    }
-    return votes;
+ private:
+  const Sighting* one_frame_on(int way) const {
+    return (way > 0 ? frames_[k_].in_next : frames_[k_].in_previous)->data();
   }
 
-  /// Adds what frame j says of a point of frame k. One that is not to be drawn is followed no farther.
-  void count_in(Sighting& point, int j, int k, Vote& vote) const {
-    if ((j == now && !point.is_seen) || (point.finds_line && turn_of(j) < turn_of(k))) vote.is_drawn = false;
+  /// Lower for the frame that draws a line which several have.
+  int turn_of(int k) const { return 2 * std::abs(k - now_) + (k > now_ ? 1 : 0); }
+
+  void vote_on(std::size_t first_mark, std::size_t count) {
+    const LineIndex::Mark* marks = &frames_[k_].index->marks()[first_mark];
+    votes_.resize(count);
+    for (std::size_t i = 0; i < count; ++i) votes_[i] = {.strengths = marks[i].strength};
+    for (const int way : {toward_now_, -toward_now_}) {
+      for (int j = k_ + way; j >= 0 && j < std::ssize(frames_); j += way) {
+        if (j == k_ + way) {
+          points_.assign(one_frame_on(way) + first_mark, one_frame_on(way) + first_mark + count);
+        } else {
+          follow(frames_[j - way], frames_[j], way, marks, points_);
+        }
+        for (std::size_t i = 0; i < count; ++i) count_in(points_[i], j, votes_[i]);
+      }
+    }
+  }
+
+  /// Adds what frame j says of a point. One that is not to be drawn is followed no farther.
+  void count_in(Sighting& point, int j, Vote& vote) const {
+    if ((j == now_ && !point.is_seen) || (point.finds_line && turn_of(j) < turn_of(k_))) vote.is_drawn = false;
     point.is_seen = point.is_seen && vote.is_drawn;
     if (!point.is_seen) return;
-    if (j == now) vote.place_now = point.at;
+    if (j == now_) vote.moved_now = point.moved;
     ++vote.seen;
     if (!point.finds_line) return;
-    vote.offsets = vote.offsets + Point{point.right, point.down};
+    vote.to_lines = vote.to_lines + point.to_line;
     vote.strengths += point.strength;
     ++vote.matched;
   }
 
   /// The votes are evened out along the line first, so that it stays smooth.
-  std::vector<StrokePoint> moved(const StrokePoint* first, std::span<const Vote> votes, bool closed) const {
+  std::vector<StrokePoint> moved(const StrokePoint* first, std::span<const Vote> votes, bool closed) {
     std::vector<StrokePoint> points(first, first + votes.size());
-    std::vector<float> values(3 * votes.size());
-    const auto third = [&](int k) { return std::span(values).subspan(k * votes.size(), votes.size()); };
+    values_.resize(3 * votes.size());
+    const auto third = [&](int k) { return std::span(values_).subspan(k * votes.size(), votes.size()); };
     const std::span right = third(0), down = third(1), strengths = third(2);
     for (std::size_t i = 0; i < votes.size(); ++i) {
-      const Point move = votes[i].place_now - points[i].at + votes[i].offsets * (1.0 / votes[i].matched);
-      right[i] = static_cast<float>(move.x), down[i] = static_cast<float>(move.y);
+      const Offset move = votes[i].moved_now + votes[i].to_lines * (1.0 / votes[i].matched);
+      right[i] = move.x, down[i] = move.y;
       strengths[i] = votes[i].strengths / static_cast<float>(votes[i].seen);
     }
     for (const std::span some : {right, down, strengths}) average_along(some, 1, closed);
-    const double scale = 1.0 * passes.height() / (*frames[now].to_next)[0].box().height();
+    const double scale = 1.0 * passes_.height() / (*frames_[now_].to_next)[0].box().height();
     for (std::size_t i = 0; i < points.size(); ++i) {
       StrokePoint& point = points[i];
       const Point move{right[i], down[i]};
       point.at = point.at + move;
       point.strength = std::max(strengths[i], 0.0f);
-      for (Pixel* side : {&point.front, &point.behind}) *side = pixel_at(centre_of(*side) + move * scale, passes);
+      for (Pixel* side : {&point.front, &point.behind}) *side = pixel_at(centre_of(*side) + move * scale, passes_);
     }
     return points;
   }
-};
 
-void for_each_stroke(const FrameLines& frame, auto body) {
-  const std::span<const int> order = frame.index->order();
-  for_each_index(static_cast<int>(order.size()), 16, [&](int i) { body(order[i]); });
-}
+  std::span<const FrameLines> frames_;
+  int k_, now_, toward_now_;
+  Box passes_;
+  std::vector<Vote> votes_;
+  Sightings points_;
+  std::vector<float> values_;
+};
 
 }  // namespace
 
 Sightings sightings_of(const FrameLines& from, const FrameLines& to, int way) {
-  Sightings all(from.index->marks().size());
-  for_each_stroke(from, [&](int number) {
-    const std::vector<StrokePoint>& points = (*from.strokes)[number].points;
-    const std::size_t first = from.index->first_of(number);
-    for (std::size_t i = 0; i < points.size(); ++i)
-      all[first + i] = {.at = points[i].at, .depth = points[i].depth, .is_seen = true};
-    follow(from, to, way, &from.index->marks()[first], {&all[first], points.size()});
+  const std::span<const LineIndex::Mark> marks = from.index->marks();
+  Sightings all(marks.size());
+  parallel_ranges(0, static_cast<int>(marks.size()), points_worth_a_task, [&](int begin, int end) {
+    for (int i = begin; i < end; ++i)
+      all[i] = {.surface = surface_of(from, marks[i]), .depth = marks[i].depth, .is_seen = true};
+    follow(from, to, way, &marks[begin], std::span(all).subspan(begin, end - begin));
   });
   return all;
 }
 
 std::vector<Stroke> steadied(std::span<const FrameLines> frames, int now, const Box& passes) {
-  const Steadier steadier{frames, now, passes};
   std::vector<Stroke> all;
   for (int k = 0; k < std::ssize(frames); ++k) {
-    std::vector<std::vector<Stroke>> found(frames[k].strokes->size());
-    for_each_stroke(frames[k], [&](int number) { found[number] = steadier.stretches_of(k, number); });
+    const std::span<const int> order = frames[k].index->order();
+    std::vector<std::vector<Stroke>> found(order.size());
+    parallel_ranges(0, static_cast<int>(order.size()), 16, [&](int first, int last) {
+      Steadier steadier(frames, k, now, passes);
+      for (const int number : order.subspan(first, last - first)) found[number] = steadier.stretches_of(number);
+    });
     for (std::vector<Stroke>& some : found) std::ranges::move(some, std::back_inserter(all));
   }
   return all;

@@ -8,10 +8,12 @@ namespace limn::kernels {
 
 /// A point of a line, carried to another frame.
 struct Sighting {
-  Point at{};
+  Offset moved{};   ///< From where it is in its own frame.
+  Pixel surface{};  ///< The pixel there that shows its surface, and has its vectors.
   float depth = 0;
-  /// The offset to the line that it finds there, and that line's strength. On the way there, the offset is its motion.
-  float right = 0, down = 0, strength = 0;
+  /// The way to the line that it finds there, and that line's strength.
+  Offset to_line{};
+  float strength = 0;
   bool is_seen = false, finds_line = false;
 };
 /// One for each mark of a LineIndex.

@@ -23,9 +23,15 @@ inline double length(Point a) { return std::sqrt(dot(a, a)); }
 inline Point unit(Point a) { return a * (1 / std::max(length(a), 1e-12)); }
 /// A quarter turn, clockwise on screen.
 inline Point across(Point a) { return {-a.y, a.x}; }
+/// Clamps to 0 and 1. It goes through a vector, because compilers give std::clamp branches, which lines mispredict.
+inline double saturated(double value) {
+  using Pair = double __attribute__((vector_size(16)));
+  const Pair pair{value, value}, zero{}, one{1, 1}, positive = pair > zero ? pair : zero;
+  return (positive < one ? positive : one)[0];
+}
 inline Point closest_on_segment(Point at, Point from, Point to) {
   const Point way = to - from;
-  return from + way * std::clamp(dot(at - from, way) / std::max(dot(way, way), 1e-12), 0.0, 1.0);
+  return from + way * saturated(dot(at - from, way) / std::max(dot(way, way), 1e-12));
 }
 inline Point centre_of(Pixel pixel) { return {1.0 * pixel.x, 1.0 * pixel.y}; }
 inline Pixel clamped(Pixel pixel, const Box& box) { return {box.clamp_x(pixel.x), box.clamp_y(pixel.y)}; }
@@ -53,7 +59,7 @@ struct Smoothstep {
   double from, to;
 
   float operator()(double value) const {
-    const double t = std::clamp((value - from) * (1 / (to - from)), 0.0, 1.0);
+    const double t = saturated((value - from) * (1 / (to - from)));
     return static_cast<float>(t * t * (3 - 2 * t));
   }
 };

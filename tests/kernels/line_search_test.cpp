@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "kernels/lines/line_index.h"
 #include "kernels/lines/point_grid.h"
 #include "kernels/lines/tensor_voting.h"
 #include "tests/support/twins.h"
@@ -62,6 +63,29 @@ TEST_CASE("a grid finds the points that a full search does, in and around its bo
     CHECK(found == within);
     CHECK(grid.nearest(at, radius, first).number == nearest.second);
   }
+}
+
+TEST_CASE("an index finds the closest parallel mark that a full search does, in and around its box") {
+  std::mt19937 random(4);
+  std::vector<Stroke> strokes(1500);
+  for (Stroke& stroke : strokes) {
+    stroke.points.resize(2);
+    for (StrokePoint& point : stroke.points) point.at = somewhere(random, frame.grown(4));
+  }
+  const LineIndex index(strokes, frame);
+  int matches = 0;
+  for (int round = 0; round < 600; ++round) {
+    const Point at = somewhere(random, frame.grown(6));
+    const Offset normal = Point{std::cos(round), std::sin(round)};
+    const LineIndex::Mark* best = nullptr;
+    for (const LineIndex::Mark& mark : index.marks()) {
+      const bool fits = length(mark.at - at) <= same_place && std::abs(dot(mark.normal, normal)) >= parallel_cosine;
+      if (fits && (best == nullptr || length(mark.at - at) < length(best->at - at))) best = &mark;
+    }
+    CHECK(index.match(index.near(at), at, normal) == best);
+    matches += best != nullptr ? 1 : 0;
+  }
+  CHECK(matches > 200);
 }
 
 TEST_CASE("tensor voting matches its scalar twin") {
