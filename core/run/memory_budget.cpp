@@ -41,7 +41,6 @@ void MemoryBudget::measure(std::int64_t peak, std::int64_t busy_frame) {
     return static_cast<int>(std::clamp(frames, 1.0, 1.0 * most_frames_));
   };
   if (first || overran) frames_ = fitting(headroom * static_cast<double>(peak - base_) / frames_, 0);
-  // A neighbour takes under half of a frame that is being drawn, so those on both sides count as those on one.
   frames_ = std::min(frames_, fitting(static_cast<double>(busy_frame), neighbours_));
 }
 

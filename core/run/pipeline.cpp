@@ -10,6 +10,7 @@
 #include "core/io/output_file.h"
 #include "core/run/elements.h"
 #include "core/run/memory_budget.h"
+#include "core/run/memory_check.h"
 #include "core/run/name_check.h"
 #include "core/run/output_check.h"
 #include "core/run/shot_window.h"
@@ -92,6 +93,7 @@ Pipeline::Pipeline(Job job, const fs::path& input, const fs::path& output, ShotO
   for (std::size_t i = 0; i < shot_.frames().size(); ++i) {
     if (options_.chunk.holds(i, shot_.frames().size())) frames_.push_back(shot_.frames()[i]);
   }
+  check_neighbours_fit(job_, shot_, options_.memory, warnings);
   check_names(job_, shot_, warnings);
   check_nothing_lost();
 }

@@ -9,6 +9,7 @@
 #include "core/run/display.h"
 #include "core/run/elements.h"
 #include "core/run/memory_budget.h"
+#include "core/run/memory_check.h"
 #include "core/run/name_check.h"
 #include "core/run/output_check.h"
 #include "core/run/shot_window.h"
@@ -83,16 +84,17 @@ void check_memory(const Box& tile, std::size_t count, std::int64_t budget) {
 /// A job, checked as far as it can be without pixels.
 class Variant {
  public:
-  Variant(Job job, const fs::path& input, const fs::path& output, const std::vector<int>& frames, Warnings& warnings)
+  Variant(Job job, const fs::path& input, const fs::path& output, const ShotOptions& options, Warnings& warnings)
       : job_(for_sheet(std::move(job))),
         plan_(output, job_.output, job_.color, warnings),
-        shot_(input, job_.sources(), frames, warnings, job_.look.moves()),
+        shot_(input, job_.sources(), options.frames, warnings, job_.look.moves()),
         window_(std::in_place, job_, &plan_, shot_, warnings) {
     for (const std::string& warning : job_.look.warnings()) warnings.warn(warning);
     check_layers(job_, *plan_.format, warnings);
     if (shot_.frames().size() > 1 || FilePattern(output).is_sequence())
       throw usage_error("--wedge and --crop draw one frame; choose it with --frames, and give -o a plain name");
     if (!shot_.is_sequence() && job_.look.is_keyed()) frame_for_keys(shot_, input, warnings);
+    check_neighbours_fit(job_, shot_, options.memory, warnings);
     check_names(job_, shot_, warnings);
     OverwriteGuard(shot_.all_files(), "choose another output").check(output);
     check_writable({&output, 1});
@@ -166,7 +168,7 @@ FrameReport write_wedges(const WedgeOptions& options, const JobMaker& make_job, 
   const std::vector<std::vector<std::string>> labels = variants_of(options.wedges);
   std::list<Variant> variants;
   for (const std::vector<std::string>& assignments : labels)
-    variants.emplace_back(make_job(assignments), input, output, shot.frames, warnings);
+    variants.emplace_back(make_job(assignments), input, output, shot, warnings);
   for (Variant& variant : variants) check_memory(variant.region(options.crop), variants.size(), shot.memory);
   FrameReport report = variants.front().report(output);
   if (shot.dry_run) {
