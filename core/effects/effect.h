@@ -28,7 +28,6 @@ struct Stage {
   Rgb working(const Color& color) const { return color.working(below.encoding.space); }
   /// Working values as display sRGB, and back. Neither clips.
   Rgb to_srgb(const Rgb& working) const { return converted(below.encoding.space, ColorSpace::srgb(), working); }
-  Rgb from_srgb(const Rgb& shown) const { return converted(ColorSpace::srgb(), below.encoding.space, shown); }
   /// A size in pixel heights, scaled. This and pixels_across throw a file Error if the frame takes it past the limit.
   double pixels(double size) const { return within_limit(size * scale); }
   /// A pixel's width over its height. The shaders ignore it.

@@ -34,16 +34,17 @@ std::vector<Rgb> surface_colors(const Stage& stage, const kernels::Stroke& strok
   const std::vector<kernels::Point> outwards = course.outwards();
   std::vector<Rgb> colors(count);
   for (int i = 0; i < count; ++i) colors[i] = color_beside(stage, stroke.points[i], outwards[i]);
-  std::vector<Rgb> toned(count);
-  for (int i = 0; i < count; ++i) {
-    Rgb mean;
-    for (int c = 0; c < 3; ++c)
-      mean[c] = static_cast<float>(course.mean(i, reach, [&](int j) { return colors[j][c]; }));
-    Rgb shown = stage.to_srgb(mean);
-    for (float& value : shown) value *= static_cast<float>(brightness);
-    toned[i] = stage.from_srgb(shown);
+  std::vector<float> rows(3 * colors.size());
+  const RgbRow means{&rows[0], &rows[colors.size()], &rows[2 * colors.size()]};
+  for (int c = 0; c < 3; ++c) {
+    for (int i = 0; i < count; ++i)
+      means[c][i] = static_cast<float>(course.mean(i, reach, [&](int j) { return colors[j][c]; }));
   }
-  return toned;
+  convert(stage.below.encoding.space, ColorSpace::srgb(), means, count);
+  for (float* row : means) std::for_each_n(row, count, [&](float& value) { value *= static_cast<float>(brightness); });
+  convert(ColorSpace::srgb(), stage.below.encoding.space, means, count);
+  for (int i = 0; i < count; ++i) colors[i] = {means[0][i], means[1][i], means[2][i]};
+  return colors;
 }
 
 Color source_color(kernels::LineKind kind) {
