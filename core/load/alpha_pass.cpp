@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "kernels/image/float4.h"
 #include "kernels/image/search.h"
 
 namespace limn {
@@ -33,7 +34,7 @@ std::shared_ptr<const Plane> queue_alpha(FrameFiles& files) {
   files.queue(pass, take, [=] {
     if (!seen->opaque || !seen->clear) *alpha = Plane();
     for (const Box& row : alpha->empty() ? std::vector<Box>() : seen->opaque_rows)
-      std::fill_n(alpha->at(row.x0, row.y0), row.width(), 1.0f);
+      kernels::fill_floats(alpha->at(row.x0, row.y0), row.width(), 1.0f);
   });
   return alpha;
 }

@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "kernels/color/color.h"
+#include "kernels/image/float4.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
 
@@ -47,7 +48,7 @@ void Pictures::queue_color(const Located& pass, kernels::Rgba& color, std::funct
     for (int c = 0; c < 4; ++c) {
       float* out = color[c].at(row.x, row.y);
       if (c == 3 && !has_alpha(pass)) {
-        std::fill_n(out, row.count, 1.0f);
+        kernels::fill_floats(out, row.count, 1);
         continue;
       }
       copy_values(pass, row, c == 3 ? count - 1 : count < 3 ? 0 : c, 0x1p-32f, out);

@@ -17,6 +17,13 @@ inline Float4 four_from(const float* values) {
   std::memcpy(&four, values, sizeof four);
   return four;
 }
+/// As std::fill_n, which the compiler does a float at a time.
+inline void fill_floats(float* out, std::ptrdiff_t count, float value) {
+  const Float4 four{value, value, value, value};
+  std::ptrdiff_t i = 0;
+  for (; i + 4 <= count; i += 4) std::memcpy(out + i, &four, sizeof four);
+  for (; i < count; ++i) out[i] = value;
+}
 inline bool any(Int4 holds) { return (holds[0] | holds[1] | holds[2] | holds[3]) != 0; }
 inline Float4 lesser(Float4 a, Float4 b) { return a < b ? a : b; }
 inline Float4 greater(Float4 a, Float4 b) { return a > b ? a : b; }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <vector>
 
+#include "kernels/image/float4.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/sample.h"
 #include "kernels/image/search.h"
@@ -27,7 +28,7 @@ Plane::Plane(const Box& box) {
 }
 
 Plane::Plane(const Box& box, float value) : Plane(box) {
-  for_each_row(box_, [&](int y) { std::fill_n(row(y), stride_, value); });
+  for_each_row(box_, [&](int y) { fill_floats(row(y), stride_, value); });
 }
 
 Plane::Plane(const Box& box, const View& source) : Plane(box) {

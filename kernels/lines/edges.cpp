@@ -25,7 +25,12 @@ void sobel_row(const NineTaps& taps, bool as_published, float* out, int count) {
 using Normals = SurfaceTest::Normals;
 
 void roberts_row(const CrossRows& corners, const SurfaceTest& test, float* edge, int count) {
+  constexpr int fetched_ahead = 256;
   for_each_vector(count, [=](auto d, int x) {
+    // The lower row is new to the cache, and the CPU does not fetch so many planes ahead by itself.
+    for (const float* row : {corners[1].depth, corners[1].normal[0], corners[1].normal[1], corners[1].normal[2]}) {
+      if (row != nullptr) __builtin_prefetch(row + x + fetched_ahead);
+    }
     const auto differ = [&](const SurfaceRow& a, const SurfaceRow& b) HWY_ATTR {
       const auto gap = [&](int c)
                            HWY_ATTR { return hn::Abs(hn::LoadU(d, a.normal[c] + x) - hn::LoadU(d, b.normal[c] + x)); };

@@ -1,5 +1,6 @@
 #include "kernels/reading/coverage.h"
 
+#include "kernels/image/float4.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/sample.h"
 #include "kernels/image/search.h"
@@ -105,7 +106,7 @@ void Coverage::copy_row(std::uint32_t id, int x0, int x1, int y, float* out) con
   const Span* span = &span_at({held.x0, y});
   for (int x = held.x0; x < held.x1; x = (span++)->end) {
     if (const float amount = share_of(id, *span, y); amount > 0)
-      std::fill(out + (x - x0), out + (std::min(span->end, held.x1) - x0), amount);
+      fill_floats(out + (x - x0), std::min(span->end, held.x1) - x, amount);
   }
 }
 
@@ -115,7 +116,7 @@ Plane Coverage::matte(const Box& region, const std::function<bool(std::uint32_t)
     for_each_run(region.x0, region.x1, y, [&](int x0, int x1, Shares objects) {
       float amount = 0;
       for (const Share& share : objects) amount += wanted(share.id) ? share.amount : 0;
-      std::fill_n(sum.at(x0, y), x1 - x0, std::min(amount, 1.0f));
+      fill_floats(sum.at(x0, y), x1 - x0, std::min(amount, 1.0f));
     });
   });
   return sum;

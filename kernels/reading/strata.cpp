@@ -29,10 +29,12 @@ struct Census {
 
 bool is_even(const Coverage& objects, const Coverage::Share& share, Pixel at) {
   constexpr float most_noise = 0.15f;  // As a share of the square root of the coverage, which sampling noise follows.
+  if (share.amount >= solid_coverage) return false;
+  const float limit = std::min(most_noise * std::sqrt(share.amount), share.amount / 2);
   float difference = 0;
-  for (int i = 0; i < 9; ++i)
+  for (int i = 0; i < 9 && difference < limit; ++i)
     difference += std::abs(objects.of(share.id, {at.x + 2 * (i % 3 - 1), at.y + 2 * (i / 3 - 1)}) - share.amount) / 8;
-  return share.amount < solid_coverage && difference < std::min(most_noise * std::sqrt(share.amount), share.amount / 2);
+  return difference < limit;
 }
 
 std::map<Id, Census> census_of(const Coverage& objects, const Plane* alpha) {
