@@ -33,16 +33,23 @@ void for_each_row(const Box& box, auto&& body) {
   });
 }
 
-/// Calls body(i, found) for each i of [begin, end), `grain` to a task, and joins what it adds to `found`, in order.
-/// `found` may hold what earlier calls added.
+/// Calls body(i, found) for each i of [begin, end), `grain` to a task, and gives what each task adds to `found`, in
+/// order. `found` may hold what earlier calls added.
 template <class Item>
-std::vector<Item> collect(int begin, int end, int grain, auto&& body) {
+std::vector<std::vector<Item>> collect_parts(int begin, int end, int grain, auto&& body) {
   std::vector<std::vector<Item>> parts(std::max((end - begin + grain - 1) / grain, 0));
   for_each_index(static_cast<int>(parts.size()), 1, [&](int part) {
     std::vector<Item> found;
     for (int i = begin + part * grain; i < std::min(begin + (part + 1) * grain, end); ++i) body(i, found);
     parts[part] = std::move(found);
   });
+  return parts;
+}
+
+/// The same, with the parts joined.
+template <class Item>
+std::vector<Item> collect(int begin, int end, int grain, auto&& body) {
+  std::vector<std::vector<Item>> parts = collect_parts<Item>(begin, end, grain, body);
   std::size_t total = 0;
   for (const std::vector<Item>& part : parts) total += part.size();
   std::vector<Item> all;

@@ -1,7 +1,5 @@
 #include "kernels/reading/crossings.h"
 
-#include "kernels/image/parallel.h"
-
 namespace limn::kernels {
 namespace {
 
@@ -19,13 +17,9 @@ void place_by_coverage(const Coverage& objects, Crossing& crossing) {
 
 std::vector<Crossing> find_crossings(const Coverage& objects) {
   const bool is_anti_aliased = objects.is_anti_aliased();
-  return collect_rows<Crossing>(objects.box(), [&](int y, auto& found) {
-    for (const bool down : {false, true}) {
-      objects.for_each_border(y, down, [&](int x) {
-        found.push_back({{x, y}, down});
-        if (is_anti_aliased) place_by_coverage(objects, found.back());
-      });
-    }
+  return for_crossings<Crossing>(objects, [&](Crossing crossing) {
+    if (is_anti_aliased) place_by_coverage(objects, crossing);
+    return crossing;
   });
 }
 

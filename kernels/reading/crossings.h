@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/image/parallel.h"
 #include "kernels/reading/coverage.h"
 
 namespace limn::kernels {
@@ -18,9 +19,19 @@ struct Crossing {
   Tolerance tolerance = down ? Tolerance{0, 0.5f} : Tolerance{0.5f, 0};
   float evidence = 1;  ///< What a detector measured, as a multiple of its threshold.
 
-  Pixel pixel(int steps) const { return {down ? first.x : first.x + steps, down ? first.y + steps : first.y}; }
-  Point point() const { return {first.x + (down ? 0.0 : at), first.y + (down ? at : 0.0)}; }
+  // These multiply, as a branch on `down` would be mispredicted along a line.
+  Pixel pixel(int steps) const { return {first.x + steps * (1 - int{down}), first.y + steps * int{down}}; }
+  Point point() const { return centre_of(first) + centre_of({1 - int{down}, int{down}}) * at; }
 };
+
+/// What make(crossing) gives for each pair of neighbours whose labels differ, always in the same order.
+template <class Item>
+std::vector<Item> for_crossings(const Coverage& objects, auto make) {
+  return collect_rows<Item>(objects.box(), [&](int y, auto& found) {
+    for (const bool down : {false, true})
+      objects.for_each_border(y, down, [&](int x) { found.push_back(make(Crossing{{x, y}, down})); });
+  });
+}
 
 /// The points of every shape's contour, as marching squares finds them: wherever the label changes, at the place where
 /// the two objects' interpolated coverages are equal. They are in order of row, then `down`, then column.

@@ -81,13 +81,9 @@ CellMap softness_of_borders(std::span<const Coverage* const> shapes) {
   constexpr Smoothstep most{0.3, 0.65};  // The share of the crossings that are blurred.
   constexpr float sharp_prior = 1e-3f;   // Crossings a cell. Far from every border, the frame is sharp.
   const Box& frame = shapes.front()->box();
-  std::vector<std::vector<float>> measured;  // In the order of find_crossings.
-  for (const Coverage* objects : shapes) {
-    measured.push_back(collect_rows<float>(objects->box(), [&](int y, auto& found) {
-      for (const bool down : {false, true})
-        objects->for_each_border(y, down, [&](int x) { found.push_back(sigma_at(*objects, {{x, y}, down})); });
-    }));
-  }
+  std::vector<std::vector<float>> measured;
+  for (const Coverage* objects : shapes)
+    measured.push_back(for_crossings<float>(*objects, [&](const Crossing& at) { return sigma_at(*objects, at); }));
   const auto is_sharp = [](float sigma) { return sigma <= beyond_anti_aliasing.from; };
   if (std::ranges::all_of(measured, [&](const auto& sigmas) { return std::ranges::all_of(sigmas, is_sharp); }))
     return {};

@@ -158,18 +158,15 @@ std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stra
   for_each_trace(traces, [&](Trace& trace) {
     const std::size_t number = &trace - traces.data();
     const auto mitres = any_sharp ? mitres_of(trace, stage.aspect()) : decltype(mitres_of(trace, 1))();
-    const int pieces = trace.size() / kernels::points_worth_a_task + 1;
-    by_trace[number].resize(std::size_t{2} * pieces);
-    kernels::for_each_index(pieces, 1, [&](int piece) {
-      const int first = piece * kernels::points_worth_a_task,
-                last = std::min(first + kernels::points_worth_a_task, trace.size());
-      by_trace[number][piece].reserve(last - first);
-      for (int i = first; i < last; ++i) {
-        for (int side = 0; side < 2 && trace[i].strength >= 0.5f; ++side)
-          tracer.add_side(trace, anchors[number], i, side == 0, any_sharp ? mitres[i] : nullptr,
-                          by_trace[number][side * pieces + piece]);
-      }
-    });
+    for (const bool is_front : {true, false}) {
+      const auto add = [&](int i, PartPoints& found) {
+        if (trace[i].strength >= 0.5f)
+          tracer.add_side(trace, anchors[number], i, is_front, any_sharp ? mitres[i] : nullptr, found);
+      };
+      std::ranges::move(
+          kernels::collect_parts<PartPoints::value_type>(0, trace.size(), kernels::points_worth_a_task, add),
+          std::back_inserter(by_trace[number]));
+    }
     trace = {};
   });
   std::vector<PartPoints> found;
