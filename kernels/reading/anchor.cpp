@@ -113,10 +113,15 @@ bool runs_back_to(const Anchor& object, const Depth& depth, const View& z, int x
   return at_object - error <= heights.of(object.z - occluding_step * depth.scale_at(object.z));
 }
 
-bool hides(const Depth& depth, const Anchor& object, int x, int y) {
+bool FilledPixels::has(Pixel pixel) const {
+  return shapes && shapes->box().contains(pixel.x, pixel.y) && shapes->label(pixel) != 0 &&
+         shapes->mixture(pixel).empty() && (visibility->empty() || *visibility->at(pixel.x, pixel.y) >= 1);
+}
+
+bool hides(const Depth& depth, const FilledPixels& filled, const Anchor& object, int x, int y) {
   assert(depth.z.box().contains(x, y));
-  return object.z - *depth.z.at(x, y) > depth.least_step(object.z, x, y) &&
-         !runs_back_to(object, depth, depth.z.view(), x, y);
+  const float step = filled.has({x, y}) ? depth.least_step_in_vote(object.z, x, y) : depth.least_step(object.z, x, y);
+  return object.z - *depth.z.at(x, y) > step && !runs_back_to(object, depth, depth.z.view(), x, y);
 }
 
 }  // namespace limn::kernels

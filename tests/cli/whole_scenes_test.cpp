@@ -168,6 +168,35 @@ TEST_CASE("steady lines keep their ink, do not depend on the chunk, and need vec
   work.fails({"ink", frame("fog"), "--steady", "1", "-o", "x.exr"}, 3, {"--steady", "vector"});
 }
 
+TEST_CASE("a --memory that cannot hold a steadied frame's neighbours is refused, with the size that can") {
+  const Workspace work;
+  const Words steady{"ink", frame("walk.#"), "--steady", "2", "--frames", "3"}, shot{"-o", "out.#.exr"};
+  for (const Words& more : {shot, shot + Words{"--dry-run"}, Words{"--wedge", "width=1,2", "-o", "sheet.png"}})
+    work.fails(steady + more + Words{"--memory", "150M"}, 2, {"--steady 2", "5 frames", "--memory 154M"});
+  CHECK(work.list(".").empty());
+  work.ok(steady + shot + Words{"--memory", "154M"});
+  work.ok({"ink", frame("walk.3"), "--steady", "2", "--memory", "1M", "-o", "still.exr"});
+}
+
+TEST_CASE("the outline of hair stays off a lamp in front of it") {
+  const Workspace work;
+  const Image band =
+      alone(work, {"outline", source_file("examples/renders/meadow.exr"), "--select", "Hair", "--width", "8"});
+  CHECK(most_in(band, {200, 167, 208, 180}) == 0);
+  CHECK(most_in(band, {196, 152, 204, 160}) == 1);
+}
+
+TEST_CASE("with nothing in front, an outline is the same without occlusion, whatever else it needs depth for") {
+  const Workspace work;
+  save(work / "in.exr", {halves()});
+  for (const Words& more : {Words{}, Words{"--fade", "5,15"}, Words{"--world-width", "0.2", "--hfov", "40"}}) {
+    const Words outline = Words{"outline", "in.exr", "--select", "1-2", "--merge"} + more;
+    const Image band = alone(work, outline);
+    CHECK(band.sum("A") > 300);
+    CHECK(largest_difference(alone(work, outline + Words{"--no-occlusion"}), band) == 0);
+  }
+}
+
 TEST_CASE("a stock Cycles frame draws no warning") {
   CHECK(Workspace().ok({"ink", source_file("examples/renders/meadow.exr"), "-o", "out.png"}).err.empty());
 }

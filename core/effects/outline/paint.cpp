@@ -5,6 +5,7 @@
 #include "core/effects/outline/band.h"
 #include "kernels/color/unmix.h"
 #include "kernels/image/counting_sort.h"
+#include "kernels/image/float4.h"
 #include "kernels/image/parallel.h"
 #include "kernels/image/rows.h"
 #include "kernels/image/search.h"
@@ -48,25 +49,27 @@ struct Painting {
       if (runs.empty()) continue;
       for (const PaintRun& run : runs) {
         for (int c = is_one_color ? 3 : 0; c < 4; ++c)
-          std::fill_n(scratch.at(run.x0, c), run.x1 - run.x0, run.paint[c]);
+          kernels::fill_floats(scratch.at(run.x0, c), run.x1 - run.x0, run.paint[c]);
       }
       brush.lay(y, scratch.row(3),
                 is_one_color ? Brush::Rows() : Brush::Rows{scratch.row(0), scratch.row(1), scratch.row(2)});
       for (const Mend& mend : in_row(rows.mends, y)) brush.mend(mend);
-      std::fill_n(scratch.row(3), box.width(), 0.0f);
+      for (const PaintRun& run : runs) kernels::fill_floats(scratch.at(run.x0, 3), run.x1 - run.x0, 0);
     }
   }
 };
 
 class Strip {
  public:
-  Strip(const Stage& stage, Occluders occluders, const Box& box, bool is_one_color)
-      : stage_(stage), occluders_(occluders), box_(box), open_(box), edge_places_(box), sum_{} {
-    const auto fill = [&](Plane& plane, float value) {
-      std::fill_n(plane.row(box.y0), plane.stride() * box.height(), value);
-    };
-    fill(open_, 1);
-    for (int c = is_one_color ? 3 : 0; c < 4; ++c) fill(sum_[c] = Plane(box), 0);
+  Strip(const Stage& stage, const Parts& parts, Occluders occluders, const Box& box, bool is_one_color)
+      : stage_(stage),
+        filled_(parts.filled),
+        occluders_(occluders),
+        box_(box),
+        open_(box, 1.0f),
+        edge_places_(box),
+        sum_{} {
+    for (int c = is_one_color ? 3 : 0; c < 4; ++c) sum_[c] = Plane(box, 0.0f);
   }
 
   /// Puts the band under those so far.
@@ -134,7 +137,7 @@ class Strip {
     if (occluders_ == Occluders::none) return 1;
     const Depth& depth = *band.depth;
     if (*depth.z.at(pixel.x, y) >= point.anchor.z || point.softness > 0 || pixel.coverage >= kernels::solid_coverage ||
-        !hides(depth, point.anchor, pixel.x, y))
+        !hides(depth, filled_, point.anchor, pixel.x, y))
       return 1;
     const bool by_parts = occluders_ == Occluders::other_parts && band.shapes;
     return !by_parts ? 0 : band.shapes->box().contains(pixel.x, y) ? band.shapes->of(0, {pixel.x, y}) : 1;
@@ -172,6 +175,7 @@ class Strip {
   }
 
   const Stage& stage_;
+  const kernels::FilledPixels& filled_;
   Occluders occluders_;
   Box box_;
   Plane open_;         ///< The share of each pixel that a band farther off may still take.
@@ -190,7 +194,7 @@ float median_depth(const Band& band) {
 
 }  // namespace
 
-Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluders) {
+Coat paint_bands(const Stage& stage, const Parts& parts, std::vector<Band> bands, Occluders occluders) {
   std::multimap<float, std::pair<const Band*, ContourBand>> by_depth;  // At one depth, the later is on top.
   Box box;
   for (std::size_t i = bands.size(); i-- > 0;) {
@@ -199,6 +203,8 @@ Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluder
     by_depth.emplace(median_depth(band), std::pair(&band, pixels));
     box = unite(box, pixels.bounds());
   }
+  // From the start of a cache line, each vector of a row lies in one line of the picture, and not in two.
+  if (!box.empty()) box.x0 -= (box.x0 - stage.canvas().x0) % Plane::slack;
   const Rgb first_color = bands.front().style->color.rgb;
   Painting painting{box,
                     std::ranges::all_of(bands, [&](const Band& band) { return band.style->color.rgb == first_color; })};
@@ -212,7 +218,7 @@ Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluder
       }
     }
     for (const Box& area : kernels::side_by_side(std::move(boxes))) {
-      Strip strip(stage, occluders, area, painting.is_one_color);
+      Strip strip(stage, parts, occluders, area, painting.is_one_color);
       for (const auto& [band, pixels, piece] : pieces) strip.add(*band, *pixels, piece);
       strip.finish(painting.strips[i]);
     }
