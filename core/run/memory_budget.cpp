@@ -36,12 +36,12 @@ void MemoryBudget::measure(std::int64_t peak, std::int64_t busy_frame) {
   const bool first = highest_ == 0, overran = peak > std::max(bytes_, highest_);
   highest_ = std::max(highest_, peak);
   constexpr double headroom = 1.1;  // Freed blocks do not all fit the next frame.
-  const auto fitting = [&](double each, int kept) {
-    const double frames = static_cast<double>(bytes_ - base_) / std::max(each, 1.0) - kept;
+  const auto fitting = [&](double each, std::int64_t kept) {
+    const double frames = static_cast<double>(bytes_ - base_ - kept) / std::max(each, 1.0);
     return static_cast<int>(std::clamp(frames, 1.0, 1.0 * most_frames_));
   };
   if (first || overran) frames_ = fitting(headroom * static_cast<double>(peak - base_) / frames_, 0);
-  frames_ = std::min(frames_, fitting(static_cast<double>(busy_frame), neighbours_));
+  frames_ = std::min(frames_, fitting(static_cast<double>(busy_frame), neighbour_bytes(busy_frame) * 2 * neighbours_));
 }
 
 }  // namespace limn

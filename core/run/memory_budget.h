@@ -12,8 +12,9 @@ std::int64_t parse_memory(std::string_view text);
 std::int64_t budget_or_default(std::int64_t bytes);
 
 /// Bytes that a frame of that many pixels may take when it is full of objects, and of hair or grass if it `has_lines`.
-/// A neighbour that is kept for --steady takes up to half of that, so those on both sides count as those on one.
 std::int64_t busy_frame_bytes(std::int64_t pixels, bool has_lines);
+/// The same for a frame that is only kept, for --steady.
+inline std::int64_t neighbour_bytes(std::int64_t busy_frame) { return busy_frame / 2; }
 
 /// How many frames fit in memory at once. What a frame takes depends on its file, its effects and the threads, so it is
 /// measured: frames run one at a time until one has been drawn. That one may be the plainest of the shot, so each is

@@ -14,6 +14,8 @@ class ShotWindow final : public Footage {
 
   /// Opens no file.
   void move_to(int frame);
+  /// How many frames it holds, with the current one.
+  int size() const { return static_cast<int>(tasks_.size()); }
   FrameTask& current() { return *tasks_.at(current_); }
   std::optional<Scene> scene(int frame, const Needs& needs) override;
 

@@ -172,10 +172,12 @@ TEST_CASE("a --memory that cannot hold a steadied frame's neighbours is refused,
   const Workspace work;
   const Words steady{"ink", frame("walk.#"), "--steady", "2", "--frames", "3"}, shot{"-o", "out.#.exr"};
   for (const Words& more : {shot, shot + Words{"--dry-run"}, Words{"--wedge", "width=1,2", "-o", "sheet.png"}})
-    work.fails(steady + more + Words{"--memory", "150M"}, 2, {"--steady 2", "5 frames", "--memory 154M"});
+    work.fails(steady + more + Words{"--memory", "100M"}, 2, {"--steady", "3 frames", "--memory 119M"});
   CHECK(work.list(".").empty());
-  work.ok(steady + shot + Words{"--memory", "154M"});
+  work.ok(steady + shot + Words{"--memory", "119M"});
   work.ok({"ink", frame("walk.3"), "--steady", "2", "--memory", "1M", "-o", "still.exr"});
+  for (const std::string name : {"bad.1.exr", "bad.2.exr"}) work.write(name, "junk");
+  CHECK(work.limn({"ink", "bad.#.exr", "--steady", "1", "--memory", "1M", "-o", "x.#.exr"}).says("bad.1.exr"));
 }
 
 TEST_CASE("the outline of hair stays off a lamp in front of it") {
