@@ -24,9 +24,9 @@ struct Stage {
 
   const Box& canvas() const { return scene.canvas; }
   kernels::View view(const Plane& plane) const { return plane.view(scene.canvas); }
-  /// These three throw a file Error if they must convert, and the picture's colour space is unknown.
+  /// These two throw a file Error if they must convert, and the picture's colour space is unknown.
   Rgb working(const Color& color) const { return color.working(below.encoding.space); }
-  /// Working values as display sRGB, and back. Neither clips.
+  /// Working values as display sRGB, without clipping.
   Rgb to_srgb(const Rgb& working) const { return converted(below.encoding.space, ColorSpace::srgb(), working); }
   /// A size in pixel heights, scaled. This and pixels_across throw a file Error if the frame takes it past the limit.
   double pixels(double size) const { return within_limit(size * scale); }

@@ -50,7 +50,7 @@ class Ink final : public StyledEffect<ink::Style> {
         useful({0, 360}, number("light-angle", pen_.light_angle, any_angle,
                                 "Where --shadow-weight's light comes from, in degrees: 0 is right and 90 is above.")),
         useful({0, 180}, number("nib-angle", pen_.nib_angle, any_angle, "The slant of --nib's edge, in degrees.")),
-        useful({1, 100}, number("taper", pen_.taper, {1e-6, 1e9},
+        useful({1, 100}, number("taper", pen_.taper_depth, {1e-6, 1e9},
                                 "Lines farther than this many scene units thin with distance.")),
         common(useful({10, 120}, number("crease-angle", settings_.crease_angle, {1, 180},
                                         "Degrees that a surface must turn to get a line."))),
@@ -76,7 +76,7 @@ class Ink final : public StyledEffect<ink::Style> {
     if (steady_ > 0) needs.require(Pass::motion, "--steady");
     needs.lines = true;
     needs.neighbours = steady_;
-    if (pen_.taper) needs.require_scene_depth("--taper");
+    if (pen_.taper_depth) needs.require_scene_depth("--taper");
     const auto any_style = [&](const auto& has) {
       return has(own_style()) || std::ranges::any_of(lines_, has) ||
              std::ranges::any_of(selection.entries, [&](const auto& entry) { return has(style_of(entry)); });

@@ -68,7 +68,7 @@ Plane reading_view(const Scene& scene, std::string_view name) {
   return view;
 }
 
-Stratum shape_of(const Scene& scene, const IdPass& pass, const std::set<Id>& ids) {
+Stratum as_stratum(const Scene& scene, const IdPass& pass, const std::set<Id>& ids) {
   const Box box = around(pass.bounds(ids), scene);
   const Reading reading = read_objects(scene, &pass, box);
   Stratum shape{nullptr, reading.visibility, reading.softness};
@@ -84,7 +84,7 @@ Stratum shape_of(const Scene& scene, const IdPass& pass, const std::set<Id>& ids
   return shape;
 }
 
-Stratum shape_of(const Scene& scene, const Matte& matte) {
+Stratum as_stratum(const Scene& scene, const Matte& matte) {
   const Reading reading = read_matte(scene, matte);
   return reading.strata.empty() ? Stratum{std::make_shared<Coverage>()} : reading.strata.front();
 }
@@ -101,7 +101,7 @@ Shape plane_shape(const Scene& scene, const Selected& item, double detail) {
   if (coverage->empty() || (reading.is_opaque() && detail == 0))
     return {coverage, reading.softness, scene.depth, reading.filled};
   const auto matte_of = [](const Coverage& shape) { return shape.matte(shape.box(), [](Id) { return true; }); };
-  const Stratum stratum = item.pass != nullptr ? shape_of(scene, *item.pass, item.ids) : reading.strata.front();
+  const Stratum stratum = item.pass != nullptr ? as_stratum(scene, *item.pass, item.ids) : reading.strata.front();
   Plane matte = largest(matte_of(*stratum.shapes), coverage->view());  // A shadow catcher has coverage, and no shape.
   if (detail > 0) matte = matte_of(merge_detail(Coverage(matte.view(), matte.box()), {detail, nullptr}));
   return {std::make_shared<Plane>(std::move(matte)), reading.softness, stratum.depth ? stratum.depth : scene.depth,

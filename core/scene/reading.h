@@ -21,8 +21,8 @@ inline constexpr std::array reading_view_names{"visibility", "softness"};
 Plane reading_view(const Scene& scene, std::string_view name);
 
 /// Some objects of a pass as one shape, whose ID is 1.
-Stratum shape_of(const Scene& scene, const IdPass& pass, const std::set<Id>& ids);
-Stratum shape_of(const Scene& scene, const Matte& matte);
+Stratum as_stratum(const Scene& scene, const IdPass& pass, const std::set<Id>& ids);
+Stratum as_stratum(const Scene& scene, const Matte& matte);
 /// If the groups are just some objects of one pass, those.
 std::optional<Selected> as_objects(const std::vector<Selected>& groups);
 

@@ -19,7 +19,7 @@ inline Float4 four_from(const float* values) {
 }
 /// As std::fill_n, which the compiler does a float at a time.
 inline void fill_floats(float* out, std::ptrdiff_t count, float value) {
-  const Float4 four{value, value, value, value};
+  const Float4 four = all_lanes(value);
   std::ptrdiff_t i = 0;
   for (; i + 4 <= count; i += 4) std::memcpy(out + i, &four, sizeof four);
   for (; i < count; ++i) out[i] = value;

@@ -13,7 +13,7 @@ namespace {
 
 /// A grainy border is less surely placed, and the islands that grain makes fade.
 void read_border(Trace& border, const Stratum& stratum) {
-  constexpr Smoothstep outgrows_grain{6, 12};  // The length of a loop, in sigmas.
+  constexpr Smoothstep outgrows_noise{6, 12};  // The length of a loop, in sigmas.
   constexpr float tolerance_per_sigma = 0.25f;
   const double extent = border.closed ? border.extent() : INFINITY;
   for_each_point(border, [&](int i) {
@@ -22,11 +22,11 @@ void read_border(Trace& border, const Stratum& stratum) {
     point.behind_id = stratum.shapes->label(point.behind);
     point.visibility = visibility_at(*stratum.visibility, point.at);
     point.softness = stratum.softness->at(point.at);
-    const float grain = grain_of(point.softness, point.visibility);
-    if (grain <= 0) return;
-    point.strength = outgrows_grain(extent / grain);
-    point.tolerance = {point.tolerance.x + tolerance_per_sigma * grain,
-                       point.tolerance.y + tolerance_per_sigma * grain};
+    const float noise = edge_noise_of(point.softness, point.visibility);
+    if (noise <= 0) return;
+    point.strength = outgrows_noise(extent / noise);
+    point.tolerance = {point.tolerance.x + tolerance_per_sigma * noise,
+                       point.tolerance.y + tolerance_per_sigma * noise};
   });
 }
 
@@ -38,7 +38,7 @@ void read_wire(Trace& wire, const Stratum& stratum) {
     point.behind_id = stratum.shapes->label(point.behind) != point.front_id ? stratum.shapes->label(point.behind) : 0;
     point.visibility = visibility_at(*stratum.visibility, point.at);
     point.softness = stratum.softness->at(point.at);
-    point.strength *= 1 - speckled_by_blur(grain_of(point.softness, point.visibility));
+    point.strength *= 1 - speckled_by_blur(edge_noise_of(point.softness, point.visibility));
   }
 }
 

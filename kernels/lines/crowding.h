@@ -6,8 +6,8 @@
 /// Where lines crowd, as they do in hair, grass and leaves.
 namespace limn::kernels {
 
-/// Gives each point its `room`: the widest that it can be drawn without filling in the thing that it surrounds, or its
-/// neighbourhood, which is `radius` pixels across each way.
+/// Gives each point its `max_width`: the widest that it can be drawn without filling in the thing that it surrounds, or
+/// its neighbourhood, which is `radius` pixels across each way.
 void limit_widths(std::vector<Stroke>& strokes, const Box& frame, double radius);
 
 /// Fades the traces where they lie closer together than the detail's size.

@@ -1,12 +1,13 @@
 // Lines are found in six stages, which docs/lines.md shows in pictures:
 //   1. Borders are traced, and each point learns which side is in front: borders.cpp and sides.cpp. They are exact, so
-//      they skip stages 3 and 4, and fade only where coverage is grainy.
+//      they skip stages 3 and 4, and fade only where coverage is grainy or a wire is short.
 //   2. Steps and turns are detected and linked: steps.cpp and turns.cpp.
-//   3. Their evidence becomes strength (hysteresis.cpp), less where blur or merged detail spoils it (apply_reading).
+//   3. Their evidence becomes strength (hysteresis.cpp), less where blur or merged detail spoils it (apply_reading
+//      and fade_finer_than).
 //   4. Points that no arc supports fade: tensor_voting.cpp.
 //   5. Traces are fitted with arcs: arc_fitting.cpp.
-//   6. What several detectors found is kept once, and ends are joined: line_set.cpp and line_ends.cpp. Steps and turns
-//      then learn their sides too.
+//   6. What several detectors found is kept once, and ends are joined: line_set.cpp and line_ends.cpp. Flanks and lone
+//      specks fade. Steps and turns then learn their sides too.
 // Softness and visibility are not decided here. They are copied from the frame's reading.
 #include "kernels/lines/find_strokes.h"
 

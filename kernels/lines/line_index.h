@@ -29,8 +29,9 @@ class LineIndex {
 
   /// The strokes' numbers, from the top of the frame down. In that order, most of what one needs is still in the cache.
   std::span<const int> order() const { return order_; }
-  /// One for each point of each stroke, and where a stroke's start.
+  /// One for each point of each stroke.
   std::span<const Mark> marks() const { return marks_; }
+  /// The number of a stroke's first mark.
   std::size_t first_of(int stroke) const { return firsts_[stroke]; }
   /// The numbers of all the marks that may be in the same place. Asking well ahead of match() lets the CPU fetch them.
   std::span<const int> near(Point at) const;

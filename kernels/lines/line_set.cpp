@@ -41,7 +41,7 @@ Traces split(Trace trace, const std::vector<bool>& kept) {
 }
 
 /// Lines that cross stay whole, and a point or two off a line that is followed is noise.
-void despeckle(std::vector<bool>& flags) {
+void drop_short_runs(std::vector<bool>& flags) {
   constexpr int shortest_run = 3;
   for (const bool value : {true, false}) {
     for (auto run = std::find(flags.begin(), flags.end(), !value); run != flags.end();) {
@@ -142,7 +142,7 @@ std::vector<bool> LineSet::find_new_points(const Trace& trace, std::span<const N
       lend(trace[i].strength, neighbours[i], kind);
     }
   }
-  despeckle(is_new);
+  drop_short_runs(is_new);
   return is_new;
 }
 

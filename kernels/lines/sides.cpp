@@ -53,7 +53,7 @@ void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const 
     const float astern =
         point.half_thickness > 0 && point.behind_id == 0 ? background_depth : surface(1, point.behind_id);
     point.depth = std::min(ahead, astern);
-    const float step = depth.least_step_in_vote(point.depth, sides[0].x, sides[0].y);
+    const float step = depth.least_step_despite_speckle(point.depth, sides[0].x, sides[0].y);
     point.lead = step > 0 ? std::clamp((astern - ahead) / step, -clear_lead, clear_lead) : 0;
   });
   trace.average(&TracePoint::lead, voters, -INFINITY);

@@ -65,7 +65,7 @@ Float4 off_depth(const FrameLines& frame, int x, int y, float depth) {
   });
   const Point outside = at - centre_of(there);
   point.surface = pixel;
-  if (to.depth != nullptr) point.depth = own(*to.depth);
+  if (to.depth != nullptr) point.depth = *to.depth->at(pixel.x, pixel.y);
   point.is_seen = mismatch <= 1 && dot(outside, outside) < 1;
 }
 

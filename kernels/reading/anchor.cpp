@@ -120,7 +120,8 @@ bool FilledPixels::has(Pixel pixel) const {
 
 bool hides(const Depth& depth, const FilledPixels& filled, const Anchor& object, int x, int y) {
   assert(depth.z.box().contains(x, y));
-  const float step = filled.has({x, y}) ? depth.least_step_in_vote(object.z, x, y) : depth.least_step(object.z, x, y);
+  const float step =
+      filled.has({x, y}) ? depth.least_step_despite_speckle(object.z, x, y) : depth.least_step(object.z, x, y);
   return object.z - *depth.z.at(x, y) > step && !runs_back_to(object, depth, depth.z.view(), x, y);
 }
 

@@ -69,7 +69,8 @@ Plane poll_occluders(const View& shape, const Depth& depth, const std::vector<An
   const Plane calm = despeckled(depth.z.view(), intersect(unite(region, shape.box), depth.z.box()));
   Plane in_front(region, 0.0f), votes(region, 0.0f);
   for_each_by_rim(rim, region, [&](int x, int y, const Anchor& object) {
-    const float coverage = shape.value(x, y), z = *depth.z.at(x, y), step = depth.least_step_in_vote(object.z, x, y);
+    const float coverage = shape.value(x, y), z = *depth.z.at(x, y),
+                step = depth.least_step_despite_speckle(object.z, x, y);
     if (coverage >= solid_coverage) return;
     const bool is_stray = std::abs(z - *calm.at(x, y)) > step;
     *in_front.at(x, y) = object.z - z > step && (is_stray || !runs_back_to(object, depth, calm.view(), x, y)) ? 1 : 0;

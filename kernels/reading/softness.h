@@ -16,7 +16,7 @@ CellMap softness_of_speckle(const Depth& depth);
 
 /// Coverage is grainy under blur, and where so little of a surface is seen that few samples reach it. This is how far
 /// the grain moves an edge, as a sigma in pixels.
-inline float grain_of(float softness, float visibility) {
+inline float edge_noise_of(float softness, float visibility) {
   constexpr float at_half_visibility = 0.25f, most = 3;
   return softness + std::min(at_half_visibility * (1 / std::max(visibility, negligible_coverage) - 1), most);
 }

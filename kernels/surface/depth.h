@@ -32,12 +32,12 @@ struct Depth {
   float uncertainty_at(int x, int y) const { return uncertainty.empty() ? 0 : uncertainty.clamped(x, y); }
   bool is_speckled(int x, int y) const { return !speckled.empty() && speckled.clamped(x, y) > 0; }
 
-  /// The one test of a step in depth: the least difference that counts, at that depth and pixel.
+  /// The test of a step in depth: the least difference that counts, at that depth and pixel.
   float least_step(float depth, int x, int y, float share = occluding_step) const {
     return std::max(share * scale_at(depth), uncertainties_in_a_step * uncertainty_at(x, y));
   }
-  /// The same for one of many votes, among which speckle averages out.
-  float least_step_in_vote(float depth, int x, int y) const {
+  /// The same where speckle does no harm: in one of many votes, or on a pixel that one object is known to fill.
+  float least_step_despite_speckle(float depth, int x, int y) const {
     return is_speckled(x, y) ? occluding_step * scale_at(depth) : least_step(depth, x, y);
   }
 };

@@ -200,7 +200,7 @@ class Stylist {
       const int i = course.step(run.begin, n);
       const StrokePoint& point = stroke.points[i];
       const double thinning = end_thinning(course, i, stage_.pixels(style.end_taper)) *
-                              (pen_.taper ? std::min(1.0, *pen_.taper / point.depth) : 1);
+                              (pen_.taper_depth ? std::min(1.0, *pen_.taper_depth / point.depth) : 1);
       const double width = thinning * crowded(subject.widths[std::min(run.begin + n, run.end - 1)], point, style);
       const double radius = width > 0 ? (style.crowding ? 0 : point.half_thickness) + point.strength * width / 2 : 0;
       line.points.push_back({point.at, static_cast<float>(kept * radius), point.softness, flat,

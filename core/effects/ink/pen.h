@@ -37,7 +37,7 @@ struct LineEntry {
 struct Pen {
   /// Where several claim a line, the last wins.
   std::vector<LineEntry> entries;
-  std::optional<double> taper;  ///< The depth beyond which lines thin.
+  std::optional<double> taper_depth;  ///< Lines thin beyond it.
   double light_angle = 135, nib_angle = 45;
   bool shows_sources = false;
   Hand hand;

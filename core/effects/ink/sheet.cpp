@@ -62,10 +62,10 @@ Matte Sheet::at_size(Matte matte) const {
 
 Stratum Sheet::silhouette() const {
   if (const std::optional<Selected> objects = as_objects(stage_.selection.groups()))
-    return shape_of(passes_, at_size(*objects->pass), objects->ids);
-  if (stage_.selection.is_chosen()) return shape_of(passes_, at_size(stage_.selection.all()));
-  if (const IdPass* ids = passes_.objects(stage_.cryptomatte)) return shape_of(passes_, *ids, every_object(*ids));
-  return shape_of(passes_, passes_.depth ? foreground(passes_.depth->z) : shared(Plane()));
+    return as_stratum(passes_, at_size(*objects->pass), objects->ids);
+  if (stage_.selection.is_chosen()) return as_stratum(passes_, at_size(stage_.selection.all()));
+  if (const IdPass* ids = passes_.objects(stage_.cryptomatte)) return as_stratum(passes_, *ids, every_object(*ids));
+  return as_stratum(passes_, passes_.depth ? foreground(passes_.depth->z) : shared(Plane()));
 }
 
 kernels::Vectors Sheet::displayed_albedo() const {
@@ -101,7 +101,7 @@ std::vector<kernels::Stroke> Sheet::trace(const kernels::LineSettings& settings,
                              .frame = passes_.canvas,
                              .frame_height = passes_.display.height()};
   inputs.objects = inputs.reading.strata;
-  for (const Matte& mask : stage_.selection.masks()) inputs.masks.push_back(shape_of(passes_, at_size(mask)));
+  for (const Matte& mask : stage_.selection.masks()) inputs.masks.push_back(as_stratum(passes_, at_size(mask)));
   if (passes_.materials) inputs.materials = read_objects(passes_, passes_.materials.get(), passes_.canvas).strata;
   if (settings.kinds.has(LineKind::silhouette)) inputs.silhouette = {silhouette()};
   std::optional<kernels::Vectors> albedo;

@@ -203,7 +203,7 @@ Coat paint_bands(const Stage& stage, const Parts& parts, std::vector<Band> bands
     by_depth.emplace(median_depth(band), std::pair(&band, pixels));
     box = unite(box, pixels.bounds());
   }
-  // From the start of a cache line, each vector of a row lies in one line of the picture, and not in two.
+  // Start on a cache line, so that no vector straddles two.
   if (!box.empty()) box.x0 -= (box.x0 - stage.canvas().x0) % Plane::slack;
   const Rgb first_color = bands.front().style->color.rgb;
   Painting painting{box,
