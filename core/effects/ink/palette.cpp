@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/effects/ink/sources.h"
+#include "kernels/image/rows.h"
 
 namespace limn::ink {
 namespace {
@@ -41,7 +42,7 @@ std::vector<Rgb> surface_colors(const Stage& stage, const kernels::Stroke& strok
       means[c][i] = static_cast<float>(course.mean(i, reach, [&](int j) { return colors[j][c]; }));
   }
   convert(stage.below.encoding.space, ColorSpace::srgb(), means, count);
-  for (float* row : means) std::for_each_n(row, count, [&](float& value) { value *= static_cast<float>(brightness); });
+  for (float* row : means) kernels::scale_and_offset(row, static_cast<float>(brightness), 0, row, count);
   convert(ColorSpace::srgb(), stage.below.encoding.space, means, count);
   for (int i = 0; i < count; ++i) colors[i] = {means[0][i], means[1][i], means[2][i]};
   return colors;

@@ -158,15 +158,13 @@ std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stra
   for_each_trace(traces, [&](Trace& trace) {
     const std::size_t number = &trace - traces.data();
     const auto mitres = any_sharp ? mitres_of(trace, stage.aspect()) : decltype(mitres_of(trace, 1))();
-    for (const bool is_front : {true, false}) {
-      const auto add = [&](int i, PartPoints& found) {
-        if (trace[i].strength >= 0.5f)
-          tracer.add_side(trace, anchors[number], i, is_front, any_sharp ? mitres[i] : nullptr, found);
-      };
-      std::ranges::move(
-          kernels::collect_parts<PartPoints::value_type>(0, trace.size(), kernels::points_worth_a_task, add),
-          std::back_inserter(by_trace[number]));
-    }
+    const auto add = [&](int k, PartPoints& found) {  // All the fronts, and then all the other sides.
+      const int i = k % trace.size();
+      if (trace[i].strength >= 0.5f)
+        tracer.add_side(trace, anchors[number], i, k == i, any_sharp ? mitres[i] : nullptr, found);
+    };
+    by_trace[number] =
+        kernels::collect_parts<PartPoints::value_type>(0, 2 * trace.size(), kernels::points_worth_a_task, add);
     trace = {};
   });
   std::vector<PartPoints> found;
