@@ -53,7 +53,7 @@ class Outline final : public StyledEffect<outline::Style> {
       add(trace_bands(stage, parts, stratum, depth, occluders, merge_));
     }
     Layer layer{.coats = {}, .is_faded = true};
-    if (!bands.empty()) layer.coats.push_back(paint_bands(stage, parts, std::move(bands), occluders));
+    if (!bands.empty()) layer.coats.push_back(paint_bands(stage, std::move(bands), occluders));
     return layer;
   }
 

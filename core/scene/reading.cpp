@@ -98,14 +98,12 @@ Shape plane_shape(const Scene& scene, const Selection& selection, const Matte& c
 Shape plane_shape(const Scene& scene, const Selected& item, double detail) {
   const Matte coverage = item.coverage();
   const Reading reading = item.pass != nullptr ? read_objects(scene, item.pass, {}) : read_matte(scene, coverage);
-  if (coverage->empty() || (reading.is_opaque() && detail == 0))
-    return {coverage, reading.softness, scene.depth, reading.filled};
+  if (coverage->empty() || (reading.is_opaque() && detail == 0)) return {coverage, reading.softness, scene.depth};
   const auto matte_of = [](const Coverage& shape) { return shape.matte(shape.box(), [](Id) { return true; }); };
   const Stratum stratum = item.pass != nullptr ? as_stratum(scene, *item.pass, item.ids) : reading.strata.front();
   Plane matte = largest(matte_of(*stratum.shapes), coverage->view());  // A shadow catcher has coverage, and no shape.
   if (detail > 0) matte = matte_of(merge_detail(Coverage(matte.view(), matte.box()), {detail, nullptr}));
-  return {std::make_shared<Plane>(std::move(matte)), reading.softness, stratum.depth ? stratum.depth : scene.depth,
-          reading.filled};
+  return {std::make_shared<Plane>(std::move(matte)), reading.softness, stratum.depth ? stratum.depth : scene.depth};
 }
 
 std::vector<Detail> details_of(const Selection& selection, const std::function<double(const std::any&)>& size_of) {

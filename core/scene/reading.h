@@ -31,7 +31,6 @@ struct Shape {
   Matte matte;  ///< As if it were opaque, and nothing stood between it and the eye but what hides it wholly.
   std::shared_ptr<const kernels::CellMap> softness;
   std::shared_ptr<const Depth> depth;  ///< Of what may hide it. Null if the scene has none.
-  kernels::FilledPixels filled;
 };
 /// Whatever is finer than `detail` pixels is merged.
 Shape plane_shape(const Scene& scene, const Selected& item, double detail = 0);

@@ -95,19 +95,19 @@ class Arcs {
   Float4 normal_x_{}, normal_y_{};
 };
 
-/// A trace's points from the first of them, so that floats hold them finely. A loop has `margin` more at each end.
+/// A stroke's points from the first of them, so that floats hold them finely. A loop has `margin` more at each end.
 struct Polyline {
   std::vector<Float4> points;
   int count, margin;
   bool closed;
 
-  Polyline(const Trace& trace, int reach)
-      : count(trace.size()), margin(trace.closed ? reach : 0), closed(trace.closed) {
+  Polyline(const Stroke& stroke, int reach)
+      : count(stroke.size()), margin(stroke.closed ? reach : 0), closed(stroke.closed) {
     points.reserve(count + 2 * margin);
     for (int i = -margin; i < count + margin; ++i) {
-      const Point at = trace[i].at - trace[0].at;
+      const Point at = stroke[i].at - stroke[0].at;
       points.push_back(
-          Float4{static_cast<float>(at.x), static_cast<float>(at.y), trace[i].tolerance.x, trace[i].tolerance.y});
+          Float4{static_cast<float>(at.x), static_cast<float>(at.y), stroke[i].tolerance.x, stroke[i].tolerance.y});
     }
   }
 };
@@ -148,35 +148,35 @@ bool sum_arcs(const Polyline& line, int reach, std::vector<Float4>& sums) {
 }
 
 /// For where no arc fits: the move half way to the middle of the two neighbours, as far as the tolerance allows.
-Float4 easing(const Trace& trace, int i) {
-  const TracePoint& point = trace[i];
-  if (!trace.closed && (i == 0 || i == trace.size() - 1)) return Float4{};
-  const Point move = (trace[i - 1].at + trace[i + 1].at) * 0.25 - point.at * 0.5;
+Float4 easing(const Stroke& stroke, int i) {
+  const StrokePoint& point = stroke[i];
+  if (!stroke.closed && (i == 0 || i == stroke.size() - 1)) return Float4{};
+  const Point move = (stroke[i - 1].at + stroke[i + 1].at) * 0.25 - point.at * 0.5;
   return Float4{std::clamp(static_cast<float>(move.x), -point.tolerance.x, point.tolerance.x),
                 std::clamp(static_cast<float>(move.y), -point.tolerance.y, point.tolerance.y)};
 }
 
 }  // namespace
 
-void fit_arcs(Trace& trace) {
+void fit_arcs(Stroke& stroke) {
   constexpr float loose = 0.3f;        // A tolerance of most of a pixel.
   constexpr float full_weight = 0.5f;  // Less than one arc's, so that a straight edge holds up to its corner.
-  std::vector<Float4> moves(trace.size()), sums;
-  for (int i = 0; i < trace.size(); ++i) moves[i] = easing(trace, i);
+  std::vector<Float4> moves(stroke.size()), sums;
+  for (int i = 0; i < stroke.size(); ++i) moves[i] = easing(stroke, i);
   // An arc spans at most a third of a loop. On an open line, the last one spans it all.
-  const int most = trace.closed ? trace.size() / 6 : trace.size() - 2;
-  const bool is_stepped = std::ranges::count_if(trace.points, [](const TracePoint& point) {
+  const int most = stroke.closed ? stroke.size() / 6 : stroke.size() - 2;
+  const bool is_stepped = std::ranges::count_if(stroke.points, [](const StrokePoint& point) {
                             return std::max(point.tolerance.x, point.tolerance.y) > loose;
-                          }) > trace.size() / 4;
+                          }) > stroke.size() / 4;
   const int longest = std::min(most, is_stepped ? longest_reach : longest_placed_reach);
-  const Polyline line(trace, std::max(longest, 0));
+  const Polyline line(stroke, std::max(longest, 0));
   for (int reach = shortest_reach; reach <= longest && sum_arcs(line, reach, sums); reach *= 2) {
-    for (int i = 0; i < trace.size(); ++i) {
+    for (int i = 0; i < stroke.size(); ++i) {
       const Float4 sum = sums[line.margin + i];
       moves[i] += (sum - moves[i] * sum[2]) / std::max(sum[2], full_weight);
     }
   }
-  for (int i = 0; i < trace.size(); ++i) trace.points[i].at = trace.points[i].at + Point{moves[i][0], moves[i][1]};
+  for (int i = 0; i < stroke.size(); ++i) stroke.points[i].at = stroke.points[i].at + Point{moves[i][0], moves[i][1]};
 }
 
 }  // namespace limn::kernels

@@ -12,12 +12,12 @@ namespace limn::kernels {
 namespace {
 
 /// A grainy border is less surely placed, and the islands that grain makes fade.
-void read_border(Trace& border, const Stratum& stratum) {
+void read_border(Stroke& border, const Stratum& stratum) {
   constexpr Smoothstep outgrows_noise{6, 12};  // The length of a loop, in sigmas.
   constexpr float tolerance_per_sigma = 0.25f;
   const double extent = border.closed ? border.extent() : INFINITY;
   for_each_point(border, [&](int i) {
-    TracePoint& point = border.points[i];
+    StrokePoint& point = border.points[i];
     point.front_id = stratum.shapes->label(point.front);
     point.behind_id = stratum.shapes->label(point.behind);
     point.visibility = visibility_at(*stratum.visibility, point.at);
@@ -31,9 +31,9 @@ void read_border(Trace& border, const Stratum& stratum) {
 }
 
 /// No real wire shows through grain.
-void read_wire(Trace& wire, const Stratum& stratum) {
+void read_wire(Stroke& wire, const Stratum& stratum) {
   for (int i = 0; i < wire.size(); ++i) {
-    TracePoint& point = wire.points[i];
+    StrokePoint& point = wire.points[i];
     point.behind = pixel_at(point.at + across(wire.direction(i)) * 2, stratum.shapes->box());
     point.behind_id = stratum.shapes->label(point.behind) != point.front_id ? stratum.shapes->label(point.behind) : 0;
     point.visibility = visibility_at(*stratum.visibility, point.at);
@@ -42,40 +42,40 @@ void read_wire(Trace& wire, const Stratum& stratum) {
   }
 }
 
-/// Takes away those traces for which may_go(trace), if they lie all along the others' points of full strength.
-void drop_those_along(Traces& traces, const Traces& others, const Box& box, auto may_go) {
+/// Takes away those strokes for which may_go(stroke), if they lie all along the others' points of full strength.
+void drop_those_along(Strokes& strokes, const Strokes& others, const Box& box, auto may_go) {
   constexpr double near = 1;  // Half of the thickest wire, and half of the way to its next point.
-  if (traces.empty() || others.empty()) return;
+  if (strokes.empty() || others.empty()) return;
   PointGrid grid(box);
-  for (const Trace& trace : others) {
-    for (const TracePoint& point : trace.points) {
+  for (const Stroke& stroke : others) {
+    for (const StrokePoint& point : stroke.points) {
       if (point.strength == 1) grid.add(point.at);
     }
   }
-  for_each_trace(traces, [&](Trace& trace) {
-    const auto is_along = [&](const TracePoint& point) {
+  for_each_stroke(strokes, [&](Stroke& stroke) {
+    const auto is_along = [&](const StrokePoint& point) {
       return grid.nearest(point.at, near).number != PointGrid::none;
     };
-    if (may_go(trace) && std::ranges::all_of(trace.points, is_along)) trace.points.clear();
+    if (may_go(stroke) && std::ranges::all_of(stroke.points, is_along)) stroke.points.clear();
   });
-  std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
+  std::erase_if(strokes, [](const Stroke& stroke) { return stroke.points.empty(); });
 }
 
 }  // namespace
 
-Traces trace_shapes(const Stratum& stratum) {
+Strokes trace_shapes(const Stratum& stratum) {
   constexpr double same_junction = 0.01;  // Borders have no gaps, and are joined only at junctions.
   const Box& box = stratum.shapes->box();
   if (box.empty()) return {};
-  Traces borders, wires;
+  Strokes borders, wires;
   for_each_index(2, 1, [&](int side_by_side) {
     if (side_by_side == 0) borders = link_crossings(find_crossings(*stratum.shapes), box, same_junction);
     if (side_by_side == 1) wires = trace_wires(*stratum.shapes);
   });
-  for_each_trace(borders, [&](Trace& border) { read_border(border, stratum); });
-  for_each_trace(wires, [&](Trace& wire) { read_wire(wire, stratum); });
-  drop_those_along(borders, wires, box, [](const Trace& border) { return border.closed; });
-  drop_those_along(wires, borders, box, [](const Trace&) { return true; });  // These only fill a sliver.
+  for_each_stroke(borders, [&](Stroke& border) { read_border(border, stratum); });
+  for_each_stroke(wires, [&](Stroke& wire) { read_wire(wire, stratum); });
+  drop_those_along(borders, wires, box, [](const Stroke& border) { return border.closed; });
+  drop_those_along(wires, borders, box, [](const Stroke&) { return true; });  // These only fill a sliver.
   std::ranges::move(wires, std::back_inserter(borders));
   return borders;
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "kernels/lines/trace.h"
+#include "kernels/lines/stroke.h"
 #include "kernels/reading/reading.h"
 
 namespace limn::kernels {
 
 /// The contours of a stratum's shapes, and the centre lines of its wires, with the softness and visibility of each
 /// point. This is the one tracer of shapes: ink, outline and the cel rim all draw what it finds.
-Traces trace_shapes(const Stratum& stratum);
+Strokes trace_shapes(const Stratum& stratum);
 
 }  // namespace limn::kernels

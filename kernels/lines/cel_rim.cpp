@@ -26,13 +26,13 @@ Plane drawn(std::vector<PenLine> lines, const CelRim& rim, const Box& region) {
   return lit;
 }
 
-/// pen(trace, i) gives each point.
-std::vector<PenLine> lines_of(const Traces& traces, auto pen) {
+/// pen(stroke, i) gives each point.
+std::vector<PenLine> lines_of(const Strokes& strokes, auto pen) {
   std::vector<PenLine> lines;
-  for (const Trace& trace : traces) {
+  for (const Stroke& stroke : strokes) {
     PenLine& line = lines.emplace_back();
-    for (int i = 0; i < trace.size() + (trace.closed || trace.size() == 1 ? 1 : 0); ++i)
-      line.points.push_back(pen(trace, trace.index(i)));
+    for (int i = 0; i < stroke.size() + (stroke.closed || stroke.size() == 1 ? 1 : 0); ++i)
+      line.points.push_back(pen(stroke, stroke.index(i)));
   }
   return lines;
 }
@@ -40,7 +40,7 @@ std::vector<PenLine> lines_of(const Traces& traces, auto pen) {
 /// Half of each line falls outside the shape, where there is nothing to light.
 Plane along_contour(const CelRim& rim, const Box& region) {
   const Box box = intersect(rim.shape.box.grown(2), rim.shape.limits);
-  const auto pen = [&](const Trace& trace, int i) { return PenPoint{trace[i].at, static_cast<float>(rim.width)}; };
+  const auto pen = [&](const Stroke& stroke, int i) { return PenPoint{stroke[i].at, static_cast<float>(rim.width)}; };
   return drawn(lines_of(trace_shapes({std::make_shared<Coverage>(rim.shape, box)}), pen), rim, region);
 }
 
@@ -51,11 +51,12 @@ Plane off_the_shape(const CelRim& rim, const Point& reach, const Box& region) {
 }
 
 /// Takes out the stair steps, alike in both directions, so that a mirrored scene gets the mirrored rim.
-void smooth_evenly(Trace& trace) {
-  std::vector<Point> places(trace.size());
+void smooth_evenly(Stroke& stroke) {
+  std::vector<Point> places(stroke.size());
   for (int round = 0; round < smoothing; ++round) {
-    for (int i = 0; i < trace.size(); ++i) places[i] = (trace[i - 1].at + trace[i + 1].at) * 0.25 + trace[i].at * 0.5;
-    for (int i = 0; i < trace.size(); ++i) trace.points[i].at = places[i];
+    for (int i = 0; i < stroke.size(); ++i)
+      places[i] = (stroke[i - 1].at + stroke[i + 1].at) * 0.25 + stroke[i].at * 0.5;
+    for (int i = 0; i < stroke.size(); ++i) stroke.points[i].at = places[i];
   }
 }
 
@@ -65,29 +66,28 @@ Plane along_steps(const CelRim& rim, const Box& region) {
   const Box box = intersect(rim.visible.box, rim.depth->z.box());
   const auto cut = [&](const Plane& plane) { return plane.empty() ? Plane() : Plane(box, plane.view()); };
   const Depth depth{cut(rim.depth->z), rim.depth->yardstick, cut(rim.depth->uncertainty)};
-  Traces traces = trace_steps(Relief(depth, {}), occluding_step);
-  for_each_trace(traces, smooth_evenly);
-  order_sides(traces, nullptr, &depth, box);
-  for_each_trace(traces, [&](Trace& trace) {
+  Strokes strokes = trace_steps(Relief(depth, {}), occluding_step);
+  for_each_stroke(strokes, smooth_evenly);
+  order_sides(strokes, nullptr, &depth, box);
+  for_each_stroke(strokes, [&](Stroke& stroke) {
     const auto is_solid = [&](Pixel pixel) { return rim.visible.value(pixel.x, pixel.y) >= solid_coverage; };
-    for (TracePoint& point : trace.points)
+    for (StrokePoint& point : stroke.points)
       point.strength = is_solid(point.front) && is_solid(point.behind)
                            ? std::clamp(std::min(point.evidence, point.lead) - 1, 0.0f, 1.0f)
                            : 0;
-    trace.average(&TracePoint::strength, 2);
+    stroke.average(&StrokePoint::strength, 2);
   });
-  const auto pen = [&](const Trace& trace, int i) {
-    const Point along = trace.direction(i, smoothing), side = unit(across({along.x * rim.aspect, along.y}));
-    const Point outward = side * (dot(side, centre_of(trace[i].behind) - centre_of(trace[i].front)) < 0 ? -1 : 1);
+  const auto pen = [&](const Stroke& stroke, int i) {
+    const Point outward = stroke.outward(i, smoothing, rim.aspect);
     const double facing = rim.toward_light ? dot(outward, {(*rim.toward_light)[0], -(*rim.toward_light)[1]}) : 1;
-    const double radius = trace[i].strength > 0 ? std::max(facing, 0.0) * rim.width / 2 : 0;
-    return PenPoint{trace[i].at - Point{outward.x / rim.aspect, outward.y} * radius,
+    const double radius = stroke[i].strength > 0 ? std::max(facing, 0.0) * rim.width / 2 : 0;
+    return PenPoint{stroke[i].at - Point{outward.x / rim.aspect, outward.y} * radius,
                     static_cast<float>(radius),
                     0,
                     {},
-                    trace[i].strength};
+                    stroke[i].strength};
   };
-  return drawn(lines_of(traces, pen), rim, region);
+  return drawn(lines_of(strokes, pen), rim, region);
 }
 
 }  // namespace

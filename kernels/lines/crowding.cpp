@@ -6,7 +6,6 @@
 
 #include <numbers>
 
-#include "kernels/image/parallel.h"
 #include "kernels/reading/cell_map.h"
 
 namespace limn::kernels {
@@ -15,23 +14,17 @@ namespace {
 /// The density of one straight line, on itself, under a Gaussian of sigma 1.
 constexpr float lone_density = 0.4f;
 
-int cell_size_for(double sigma) { return std::max(static_cast<int>(sigma / 2), 1); }
-
-/// Turns lengths of line in each cell into length for each pixel around.
-CellMap density_of(CellMap lengths, double sigma) {
-  CellMap density = lengths.blurred(sigma);
-  const auto area = static_cast<float>(cell_size_for(sigma) * cell_size_for(sigma));
-  for_each_row(density.cells().box(), [&](int y) {
-    for (float& value : std::span(density.cells().row(y), density.cells().box().width())) value /= area;
-  });
-  return density;
-}
-
-/// From a point's front side to the other, of length 1.
-Point outward(const Trace& line, int i) {
-  const Point side = across(line.direction(i));
-  const double way = dot(side, centre_of(line[i].behind) - centre_of(line[i].front));
-  return side * (way > 0 ? 1 : way < 0 ? -1 : 0);
+/// The length of line for each pixel around, in which point i of line k counts by weight(k, i).
+CellMap density_of(const Strokes& lines, const Box& frame, double sigma, auto weight) {
+  const int cell = std::max(static_cast<int>(sigma / 2), 1);
+  CellMap lengths(frame, cell);
+  for (int k = 0; k < std::ssize(lines); ++k) {
+    for (int i = 0; i < lines[k].size(); ++i) {
+      if (const float counts = weight(k, i) * lines[k][i].strength; counts > 0)
+        lengths.cell(lines[k][i].at) += static_cast<float>(lines[k].spacing(i) / (cell * cell)) * counts;
+    }
+  }
+  return lengths.blurred(sigma);
 }
 
 /// 1 for the edge of something, and 0 for a mark on a surface.
@@ -40,10 +33,10 @@ float edgeness(const StrokePoint& point) { return point.front_id != point.behind
 /// The contours as marks on pixels, which say in which of eight directions they face.
 class Contours {
  public:
-  Contours(const Traces& lines, const Box& frame) : frame_(frame), facings_(frame.area()) {
-    for (const Trace& line : lines) {
+  Contours(const Strokes& lines, const Box& frame) : frame_(frame), facings_(frame.area()) {
+    for (const Stroke& line : lines) {
       for (int i = 0; i < line.size(); ++i) {
-        if (edgeness(line[i]) == 1) facings_[index_of(line[i].at)] |= directions_near(outward(line, i), 0.9);
+        if (edgeness(line[i]) == 1) facings_[index_of(line[i].at)] |= directions_near(line.outward(i), 0.9);
       }
     }
   }
@@ -85,13 +78,13 @@ struct Weights {
   std::vector<float> importance;  ///< From 0 to 1.
 };
 
-Weights weigh(const Trace& line, const Contours& contours, double radius) {
+Weights weigh(const Stroke& line, const Contours& contours, double radius) {
   constexpr float of_a_mark = 0.5f;  // How much a line matters that is on a surface, and no edge of one.
   const auto most = static_cast<float>(2 * radius);
   // At a blade's tip the way through it is long, so the mean is the harmonic one, which the thin stretches decide.
   std::vector<float> thinness(line.size());
   for (int i = 0; i < line.size(); ++i) {
-    const float through = line[i].half_thickness > 0 ? 1 : contours.thickness(line[i].at, outward(line, i) * -1, most);
+    const float through = line[i].half_thickness > 0 ? 1 : contours.thickness(line[i].at, line.outward(i) * -1, most);
     thinness[i] = 1 / through;
   }
   average_along(thinness, static_cast<int>(radius), line.closed);
@@ -99,7 +92,7 @@ Weights weigh(const Trace& line, const Contours& contours, double radius) {
   const float is_long = Smoothstep{0, 6 * radius}(extent);
   std::vector<float> thickness(line.size()), importance(line.size());
   for (int i = 0; i < line.size(); ++i) {
-    const TracePoint& point = line[i];
+    const StrokePoint& point = line[i];
     thickness[i] = std::min({1 / thinness[i], most, line.closed ? extent / 4 : most});
     // A border between two objects is short only because others cut it.
     const float as_line = point.front_id != point.behind_id ? 1 : is_long * std::lerp(of_a_mark, 1.0f, edgeness(point));
@@ -111,62 +104,42 @@ Weights weigh(const Trace& line, const Contours& contours, double radius) {
 
 }  // namespace
 
-void limit_widths(std::vector<Stroke>& strokes, const Box& frame, double radius) {
+void limit_widths(Strokes& lines, const Box& frame, double radius) {
   constexpr int ranks = 4;
   constexpr float share_of_thing = 0.25f;  // Of its thickness. Half of a line lies on the thing, from each side.
   constexpr float most_ink = 0.1f;         // Of a neighbourhood, beyond the free lines.
   constexpr float free_lines = 1.2f;
-  Traces lines(strokes.size());
-  for_each_trace(lines, [&](Trace& line) {
-    const Stroke& stroke = strokes[&line - lines.data()];
-    line.closed = stroke.closed;
-    for (const StrokePoint& point : stroke.points) line.points.push_back({point, {}});
-  });
   const Contours contours(lines, frame);
   std::vector<Weights> weights(lines.size());
-  const auto weights_of = [&](const Trace& line) -> Weights& { return weights[&line - lines.data()]; };
-  for_each_trace(lines, [&](Trace& line) { weights_of(line) = weigh(line, contours, radius); });
+  for_each_stroke(lines, [&](const Stroke& line, int k) { weights[k] = weigh(line, contours, radius); });
 
   std::array<CellMap, ranks> densities;  // Of the lines from each rank up.
-  parallel_ranges(0, ranks, 1, [&](int first, int last) {
-    for (int rank = first; rank < last; ++rank) {
-      CellMap lengths(frame, cell_size_for(radius));
-      for (const Trace& line : lines) {
-        for (int i = 0; i < line.size(); ++i) {
-          const float counts =
-              std::clamp(weights_of(line).importance[i] * (ranks - 1) + 1 - static_cast<float>(rank), 0.0f, 1.0f);
-          if (counts > 0) lengths.cell(line[i].at) += static_cast<float>(line.spacing(i)) * line[i].strength * counts;
-        }
-      }
-      densities[rank] = density_of(std::move(lengths), radius);
-    }
+  for_each_index(ranks, 1, [&](int rank) {
+    densities[rank] = density_of(lines, frame, radius, [&](int k, int i) {
+      return std::clamp(weights[k].importance[i] * (ranks - 1) + 1 - static_cast<float>(rank), 0.0f, 1.0f);
+    });
   });
-  for_each_trace(lines, [&](Trace& line) {
+  for_each_stroke(lines, [&](Stroke& line, int k) {
     for (int i = 0; i < line.size(); ++i) {
-      const float place = std::max(weights_of(line).importance[i], 0.0f) * (ranks - 1);
+      const float place = std::max(weights[k].importance[i], 0.0f) * (ranks - 1);
       const int rank = std::min(static_cast<int>(place), ranks - 2);
       const float density = std::lerp(densities[rank].at(line[i].at), densities[rank + 1].at(line[i].at),
                                       place - static_cast<float>(rank));
       const float crowd = density - free_lines * lone_density / static_cast<float>(radius);
       // The thickness was looked for only so far, and a thing that is thicker can take any line.
-      const float seen = weights_of(line).thickness[i] / static_cast<float>(2 * radius);
-      const float by_thing = share_of_thing * weights_of(line).thickness[i] / std::max(1 - seen * seen, 0.0f);
-      strokes[&line - lines.data()].points[i].max_width = std::min(by_thing, crowd > 0 ? most_ink / crowd : INFINITY);
+      const float seen = weights[k].thickness[i] / static_cast<float>(2 * radius);
+      const float by_thing = share_of_thing * weights[k].thickness[i] / std::max(1 - seen * seen, 0.0f);
+      line.points[i].max_width = std::min(by_thing, crowd > 0 ? most_ink / crowd : INFINITY);
     }
   });
 }
 
-void fade_finer_than(const Detail& detail, Traces& traces, const Box& frame) {
+void fade_finer_than(const Detail& detail, Strokes& strokes, const Box& frame) {
   constexpr Smoothstep crowded{1.5 * lone_density, 2.5 * lone_density};  // Lines in one size.
   const Plane zone = detail.zone(frame);
-  CellMap lengths(frame, cell_size_for(detail.size));
-  for (const Trace& trace : traces) {
-    for (int i = 0; i < trace.size(); ++i)
-      lengths.cell(trace[i].at) += static_cast<float>(trace.spacing(i)) * trace[i].strength;
-  }
-  const CellMap density = density_of(std::move(lengths), detail.size);
-  for_each_trace(traces, [&](Trace& trace) {
-    for (TracePoint& point : trace.points)
+  const CellMap density = density_of(strokes, frame, detail.size, [](int, int) { return 1.0f; });
+  for_each_stroke(strokes, [&](Stroke& stroke) {
+    for (StrokePoint& point : stroke.points)
       point.strength *= 1 - value_between(zone, point.at) * crowded(density.at(point.at) * detail.size);
   });
 }

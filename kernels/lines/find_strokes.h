@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "kernels/lines/stroke.h"
 #include "kernels/reading/reading.h"
@@ -28,9 +27,9 @@ struct LinePasses {
   Reading reading{};                 ///< For the lines found in depth, normals and albedo.
   std::vector<Detail> details{};
   LineCamera camera{};
-  Box frame{};  ///< Default: the passes' box.
-  /// Of the display window, in the passes' pixels: a crease takes more pixels in a larger frame. Default: the passes'.
-  int frame_height = 0;
+  Box frame{};  ///< The passes' box, which is not empty.
+  /// Of the display window, in the passes' pixels: a crease takes more pixels in a larger frame.
+  int frame_height = frame.height();
 };
 
 struct LineSettings {
@@ -45,6 +44,6 @@ struct LineSettings {
 /// Each line of the frame once, in an order that depends only on the passes. Where several kinds find one line, the
 /// stroke is of the first of silhouette, objects, materials, depth, creases, folds and albedo, and its points name the
 /// rest.
-std::vector<Stroke> find_strokes(const LinePasses& passes, const LineSettings& settings);
+Strokes find_strokes(const LinePasses& passes, const LineSettings& settings);
 
 }  // namespace limn::kernels

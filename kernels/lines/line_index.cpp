@@ -11,7 +11,7 @@ Pixel LineIndex::cell_of(Point at) const {
           static_cast<int>(std::clamp<double>(at.y - frame_.y0, 0, frame_.height())) / cell_size};
 }
 
-LineIndex::LineIndex(const std::vector<Stroke>& strokes, const Box& frame) : frame_(frame), firsts_(strokes.size()) {
+LineIndex::LineIndex(const Strokes& strokes, const Box& frame) : frame_(frame), firsts_(strokes.size()) {
   std::vector<std::pair<double, int>> heights;
   std::size_t count = 0;
   for (const Stroke& stroke : strokes) {
@@ -23,11 +23,9 @@ LineIndex::LineIndex(const std::vector<Stroke>& strokes, const Box& frame) : fra
   for (const auto& [height, number] : heights) {
     order_.push_back(number);
     firsts_[number] = marks_.size();
-    const std::vector<StrokePoint>& points = strokes[number].points;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const Point normal = across(unit(points[std::min(i + 1, points.size() - 1)].at - points[i > 0 ? i - 1 : 0].at));
-      marks_.push_back({points[i].at, normal, points[i].strength, points[i].depth});
-    }
+    const Stroke& stroke = strokes[number];
+    for (int i = 0; i < stroke.size(); ++i)
+      marks_.push_back({stroke[i].at, across(stroke.direction(i, 1)), stroke[i].strength, stroke[i].depth});
   }
   fill_cells();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/lines/trace.h"
+#include "kernels/lines/stroke.h"
 
 namespace limn::kernels {
 
@@ -25,7 +25,7 @@ class LineIndex {
     float strength, depth;
   };
 
-  LineIndex(const std::vector<Stroke>& strokes, const Box& frame);
+  LineIndex(const Strokes& strokes, const Box& frame);
 
   /// The strokes' numbers, from the top of the frame down. In that order, most of what one needs is still in the cache.
   std::span<const int> order() const { return order_; }

@@ -5,37 +5,46 @@
 
 #include <atomic>
 
-#include "kernels/image/parallel.h"
-
 namespace limn::kernels {
 namespace {
 
-/// Two detectors place one line within this many of their pixels.
-constexpr double same_line = 1;
+/// The closest line so far to a point. Two detectors place one line within one of their pixels, which is its `scale`.
+struct Neighbour {
+  PointGrid::Nearest point;
+  float distance = INFINITY;  ///< To the line.
+  float beside = 0;           ///< 1 where that lies to the side, and 0 where it lies ahead.
+  bool is_parallel = false;
+  float settled_clearance = 1;  ///< Where there is no point, or no more need of it.
+};
 
-float importance_of(const Trace& trace) {
+/// How far from point i another line matters.
+double radius_of(const Stroke& stroke, int i) {
+  return (stroke.is_border() ? 1 : apart.to * stroke.scale) + stroke[i].softness;
+}
+
+float importance_of(const Stroke& stroke) {
   float total = 0;
-  for (const TracePoint& point : trace.points) total += point.strength * point.evidence;
+  for (const StrokePoint& point : stroke.points) total += point.strength * point.evidence;
   return total;
 }
 
 /// The runs of points that are kept, each with the point before it and the one after.
-Traces split(Trace trace, const std::vector<bool>& kept) {
+Strokes split(Stroke stroke, const std::vector<bool>& kept) {
   const auto first_gap = static_cast<int>(std::find(kept.begin(), kept.end(), false) - kept.begin());
-  Traces pieces;
-  if (first_gap == trace.size()) {
-    pieces.push_back(std::move(trace));
+  Strokes pieces;
+  if (first_gap == stroke.size()) {
+    pieces.push_back(std::move(stroke));
     return pieces;
   }
-  const int begin = trace.closed ? first_gap : 0, end = begin + trace.size();
+  const int begin = stroke.closed ? first_gap : 0, end = begin + stroke.size();
   for (int i = begin; i < end; ++i) {
-    if (!kept[trace.index(i)]) continue;
+    if (!kept[stroke.index(i)]) continue;
     const int first = std::max(i - 1, begin);
-    while (i < end && kept[trace.index(i)]) ++i;
-    const int last = i < end || trace.closed ? i : i - 1;
-    Trace& piece = pieces.emplace_back();
+    while (i < end && kept[stroke.index(i)]) ++i;
+    const int last = i < end || stroke.closed ? i : i - 1;
+    Stroke& piece = pieces.emplace_back(Stroke{.kind = stroke.kind, .scale = stroke.scale});
     piece.points.reserve(last - first + 5);  // Its ends may be carried on.
-    for (int k = first; k <= last; ++k) piece.points.push_back(trace[k]);
+    for (int k = first; k <= last; ++k) piece.points.push_back(stroke[k]);
   }
   return pieces;
 }
@@ -53,77 +62,36 @@ void drop_short_runs(std::vector<bool>& flags) {
   }
 }
 
-/// The runs of points that are new, and strong enough to see.
-Traces kept_pieces(Trace trace, std::vector<bool> is_new) {
-  for (int i = 0; i < trace.size(); ++i) is_new[i] = is_new[i] && trace[i].strength > least_strength;
-  return split(std::move(trace), is_new);
-}
-
-}  // namespace
-
-LineSet::Neighbour LineSet::neighbour_of(const Trace& trace, int i, PointGrid::Nearest point) const {
+Neighbour neighbour_of(const LineSet& set, const Stroke& stroke, int i, PointGrid::Nearest point) {
   constexpr Smoothstep ahead{0.8, 1.1};  // The cosine between the line and the way to its neighbour.
   if (point.number == PointGrid::none) return {};
-  const auto [line, index] = places_[point.number];
-  const Trace& host = lines_[line].trace;
-  const auto way_to = [&, index = index](int side) {
-    return closest_on_segment(trace[i].at, host[index].at, host[index + side].at) - trace[i].at;
+  const LineSet::Place place = set.places[point.number];
+  const Stroke& host = set.lines[place.line];
+  const auto way_to = [&](int side) {
+    return closest_on_segment(stroke[i].at, host[place.point].at, host[place.point + side].at) - stroke[i].at;
   };
   const Point before = way_to(-1), after = way_to(1), way = dot(after, after) < dot(before, before) ? after : before;
-  const Point direction = trace.direction(i);
+  const Point direction = stroke.direction(i);
   return {point, static_cast<float>(length(way)), 1 - ahead(std::abs(dot(direction, unit(way)))),
-          std::abs(dot(direction, host.direction(index))) >= parallel_cosine};
-}
-
-/// Points that find a border again are also settled here, on all cores: they lend it only their kind, so their order
-/// does not matter. That leaves little to do one line at a time.
-std::vector<LineSet::Neighbour> LineSet::find_neighbours(const Trace& trace, LineKind kind, double same, double radius,
-                                                         double scale) {
-  std::vector<Neighbour> neighbours(trace.size());
-  if (lines_.empty()) return neighbours;
-  // In two rounds, so that the CPU can wait for several hosts at once.
-  for_each_point(trace, [&](int i) {
-    if (trace[i].strength == 0) return;
-    PointGrid::Nearest& point = neighbours[i].point;
-    point = grid_.nearest(trace[i].at, same);  // Most find a line again, and this is quicker.
-    if (point.number == PointGrid::none) point = grid_.nearest(trace[i].at, radius + trace[i].softness);
-  });
-  for_each_point(trace, [&](int i) {
-    Neighbour& neighbour = neighbours[i] = neighbour_of(trace, i, neighbours[i].point);
-    if (neighbour.distance > same || !lines_[places_[neighbour.point.number].line].is_border) return;
-    lend(trace[i].strength, neighbour, kind);
-    neighbour = {.point = {}, .distance = neighbour.distance, .settled_clearance = clearance(neighbour, scale)};
-  });
-  return neighbours;
-}
-
-/// Among the points that have been added since number `first`, for the neighbours that are not within `same`.
-void LineSet::find_closer(const Trace& trace, double same, double radius, int first,
-                          std::span<Neighbour> neighbours) const {
-  for (int i = 0; i < trace.size(); ++i) {
-    if (neighbours[i].distance <= same || trace[i].strength == 0) continue;
-    const double within = std::min<double>(radius + trace[i].softness, std::sqrt(neighbours[i].point.squared));
-    const PointGrid::Nearest point = grid_.nearest(trace[i].at, within, first);
-    if (point.squared < neighbours[i].point.squared) neighbours[i] = neighbour_of(trace, i, point);
-  }
+          std::abs(dot(direction, host.direction(place.point))) >= parallel_cosine};
 }
 
 /// 0 where the point runs close beside its neighbour, and 1 where that is clear of it, or lies ahead of it.
-float LineSet::clearance(const Neighbour& neighbour, double scale) const {
+float clearance(const LineSet& set, const Neighbour& neighbour, double scale) {
   if (neighbour.point.number == PointGrid::none) return neighbour.settled_clearance;
-  const auto [line, index] = places_[neighbour.point.number];
-  const TracePoint& host = lines_[line].trace.points[index];
+  const auto [line, index] = set.places[neighbour.point.number];
+  const StrokePoint& host = set.lines[line].points[index];
   return 1 - host.strength * neighbour.beside * (1 - apart((neighbour.distance - host.softness) / scale));
 }
 
 /// Lines that only cross lend each other nothing.
-void LineSet::lend(float strength, const Neighbour& neighbour, LineKind kind) {
+void lend(LineSet& set, const Neighbour& neighbour, float strength, LineKind kind) {
   if (!neighbour.is_parallel) return;
-  const Place place = places_[neighbour.point.number];
-  Line& host = lines_[place.line];
+  const LineSet::Place place = set.places[neighbour.point.number];
+  Stroke& host = set.lines[place.line];
   for (const int step : {-1, 0, 1}) {
-    TracePoint& point = host.trace.points[host.trace.index(place.point + step)];
-    if (!host.is_border) point.strength = std::max(point.strength, strength);
+    StrokePoint& point = host.points[host.index(place.point + step)];
+    if (!host.is_border()) point.strength = std::max(point.strength, strength);
     if (kind == host.kind || strength <= firm_strength) continue;
     const std::atomic_ref also(point.also);  // All that write at once add the same kind, so none is lost.
     LineKinds kinds = also.load(std::memory_order_relaxed);
@@ -132,63 +100,78 @@ void LineSet::lend(float strength, const Neighbour& neighbour, LineKind kind) {
   }
 }
 
-std::vector<bool> LineSet::find_new_points(const Trace& trace, std::span<const Neighbour> neighbours, double same,
-                                           LineKind kind) {
-  std::vector<bool> is_new(trace.size());
-  for (int i = 0; i < trace.size(); ++i) {
-    if (neighbours[i].distance > same && neighbours[i].distance > same + trace[i].softness) {
-      is_new[i] = true;
-    } else if (neighbours[i].point.number != PointGrid::none) {
-      lend(trace[i].strength, neighbours[i], kind);
-    }
+/// Points that find a border again are also settled here, on all cores: they lend it only their kind, so their order
+/// does not matter. That leaves little to do one line at a time.
+std::vector<Neighbour> find_neighbours(LineSet& set, const Stroke& stroke) {
+  std::vector<Neighbour> neighbours(stroke.size());
+  if (set.lines.empty()) return neighbours;
+  // In two rounds, so that the CPU can wait for several hosts at once.
+  for_each_point(stroke, [&](int i) {
+    if (stroke[i].strength == 0) return;
+    PointGrid::Nearest& point = neighbours[i].point;
+    point = set.grid.nearest(stroke[i].at, stroke.scale);  // Most find a line again, and this is quicker.
+    if (point.number == PointGrid::none) point = set.grid.nearest(stroke[i].at, radius_of(stroke, i));
+  });
+  for_each_point(stroke, [&](int i) {
+    Neighbour& near = neighbours[i] = neighbour_of(set, stroke, i, neighbours[i].point);
+    if (near.distance > stroke.scale || !set.lines[set.places[near.point.number].line].is_border()) return;
+    lend(set, near, stroke[i].strength, stroke.kind);
+    near = {.point = {}, .distance = near.distance, .settled_clearance = clearance(set, near, stroke.scale)};
+  });
+  return neighbours;
+}
+
+/// Looks among the points that have been added since number `first`, where no line has been found again yet.
+void find_closer(const LineSet& set, const Stroke& stroke, int first, std::span<Neighbour> neighbours) {
+  for (int i = 0; i < stroke.size(); ++i) {
+    if (neighbours[i].distance <= stroke.scale || stroke[i].strength == 0) continue;
+    const double within = std::min<double>(radius_of(stroke, i), std::sqrt(neighbours[i].point.squared));
+    const PointGrid::Nearest point = set.grid.nearest(stroke[i].at, within, first);
+    if (point.squared < neighbours[i].point.squared) neighbours[i] = neighbour_of(set, stroke, i, point);
+  }
+}
+
+void fade_flanks(const LineSet& set, Stroke& stroke, std::span<const Neighbour> neighbours) {
+  std::vector<float> clear(stroke.size());
+  for (int i = 0; i < stroke.size(); ++i) clear[i] = clearance(set, neighbours[i], stroke.scale);
+  average_along(clear, 3 * stroke.scale, stroke.closed);
+  for (int i = 0; i < stroke.size(); ++i) stroke.points[i].strength *= Smoothstep{0, 1}(clear[i]);
+}
+
+void add_new_points(LineSet& set, Stroke stroke, std::span<const Neighbour> neighbours) {
+  std::vector<bool> is_new(stroke.size());
+  for (int i = 0; i < stroke.size(); ++i) {
+    is_new[i] = neighbours[i].distance > stroke.scale + stroke[i].softness;
+    if (!is_new[i]) lend(set, neighbours[i], stroke[i].strength, stroke.kind);
   }
   drop_short_runs(is_new);
-  return is_new;
-}
-
-void LineSet::insert(Line line) {
-  if (line.trace.size() < 2) return;
-  for (int i = 0; i < line.trace.size(); ++i) {
-    grid_.add(line.trace[i].at);
-    places_.push_back({static_cast<int>(lines_.size()), i});
-  }
-  lines_.push_back(std::move(line));
-}
-
-void LineSet::add_borders(Traces traces, LineKind kind) {
-  constexpr double same = 0.7;  // Two passes place one border this well, even if one is not anti-aliased.
-  std::vector<std::vector<Neighbour>> neighbours(traces.size());
-  for_each_index(static_cast<int>(traces.size()), 16,
-                 [&](int t) { neighbours[t] = find_neighbours(traces[t], kind, same, same_line, 1); });
-  for (std::size_t t = 0; t < traces.size(); ++t) {
-    std::vector<bool> is_new = find_new_points(traces[t], neighbours[t], same, kind);
-    for (Trace& piece : kept_pieces(std::move(traces[t]), std::move(is_new))) insert({kind, std::move(piece), true});
+  if (std::ranges::find(is_new, true) == is_new.end()) return;
+  if (!stroke.is_border()) fade_flanks(set, stroke, neighbours);
+  for (int i = 0; i < stroke.size(); ++i) is_new[i] = is_new[i] && stroke[i].strength > least_strength;
+  for (Stroke& piece : split(std::move(stroke), is_new)) {
+    if (piece.size() < 2) continue;
+    for (int i = 0; i < piece.size(); ++i) {
+      set.grid.add(piece[i].at);
+      set.places.push_back({static_cast<int>(set.lines.size()), i});
+    }
+    set.lines.push_back(std::move(piece));
   }
 }
 
-void LineSet::add_measured(Traces traces, LineKind kind, double scale) {
-  const double same = same_line * scale, radius = apart.to * scale;
-  std::vector<std::vector<Neighbour>> neighbours(traces.size());
-  std::vector<std::pair<float, int>> order(traces.size());  // The longest and best attested first.
-  for_each_trace(traces, [&](const Trace& trace) {
-    const auto t = static_cast<int>(&trace - traces.data());
-    order[t] = {-importance_of(trace), t};
-    if (-order[t].first > least_strength) neighbours[t] = find_neighbours(trace, kind, same, radius, scale);
+}  // namespace
+
+void merge_into(LineSet& set, Strokes strokes) {
+  std::vector<std::vector<Neighbour>> neighbours(strokes.size());
+  std::vector<std::pair<float, int>> order(strokes.size());  // The longest and best attested first.
+  for_each_stroke(strokes, [&](const Stroke& stroke, int k) {
+    order[k] = {stroke.is_border() ? 0 : -importance_of(stroke), k};
+    neighbours[k] = find_neighbours(set, stroke);
   });
   std::ranges::sort(order);
-  const int first = grid_.size();
-  for (const auto& [rank, t] : order) {
-    if (neighbours[t].empty()) break;
-    Trace& trace = traces[t];
-    find_closer(trace, same, radius, first, neighbours[t]);  // The more important of its own kind.
-    std::vector<bool> is_new = find_new_points(trace, neighbours[t], same, kind);
-    if (std::ranges::find(is_new, true) == is_new.end()) continue;
-    std::vector<float> clear(trace.size());
-    for (int i = 0; i < trace.size(); ++i) clear[i] = clearance(neighbours[t][i], scale);
-    average_along(clear, static_cast<int>(3 * scale), trace.closed);
-    for (int i = 0; i < trace.size(); ++i) trace.points[i].strength *= Smoothstep{0, 1}(clear[i]);
-    for (Trace& piece : kept_pieces(std::move(trace), std::move(is_new)))
-      insert({kind, std::move(piece), false, scale});
+  const int first = set.grid.size();
+  for (const auto& [rank, k] : order) {
+    if (!strokes[k].is_border()) find_closer(set, strokes[k], first, neighbours[k]);
+    add_new_points(set, std::move(strokes[k]), neighbours[k]);
   }
 }
 

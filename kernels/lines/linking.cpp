@@ -65,11 +65,11 @@ class CrossingPieces final : public Pieces {
     return static_cast<int>(chains[piece].size()) + (junctions_[piece][0] ? 1 : 0) + (junctions_[piece][1] ? 1 : 0);
   }
 
-  TracePoint point(int piece, int k) const override {
+  StrokePoint point(int piece, int k) const override {
     const std::span<const int> ends = chains[piece];
     const auto [starts_at_one, ends_at_one] = junctions_[piece];
     const int i = k - (starts_at_one ? 1 : 0), last = static_cast<int>(ends.size()) - 1;
-    TracePoint point = entered_by(ends[std::clamp(i, 0, last)]);
+    StrokePoint point = entered_by(ends[std::clamp(i, 0, last)]);
     // Three coverages meet in a Y, even where the true lines make a T.
     if ((i <= 0 && starts_at_one) || (i >= last && ends_at_one)) point.tolerance = unplaced;
     if (i < 0 || i > last) point.at = middle_of(i < 0 ? ends.front() : ends.back() ^ 1);
@@ -87,9 +87,9 @@ class CrossingPieces final : public Pieces {
     return sum * (1.0 / members);
   }
 
-  TracePoint entered_by(int end) const {
+  StrokePoint entered_by(int end) const {
     const Crossing& crossing = crossings_[end / 2];
-    TracePoint point;
+    StrokePoint point;
     point.at = crossing.point();
     point.tolerance = crossing.tolerance;
     point.evidence = crossing.evidence;
@@ -148,9 +148,9 @@ class RidgePieces final : public Pieces {
 
   int count(int piece) const override { return static_cast<int>(chains[piece].size()); }
 
-  TracePoint point(int piece, int k) const override {
+  StrokePoint point(int piece, int k) const override {
     const RidgePoint& top = ridge_[chains[piece][k] / 2];
-    TracePoint point;
+    StrokePoint point;
     point.at = top.at;
     point.tolerance = {top.tolerance, top.tolerance};
     point.strength = top.strength;
@@ -167,14 +167,14 @@ class RidgePieces final : public Pieces {
 
 }  // namespace
 
-Traces link_crossings(const std::vector<Crossing>& crossings, const Box& box, double widest_gap, bool bridges) {
+Strokes link_crossings(const std::vector<Crossing>& crossings, const Box& box, double widest_gap) {
   if (crossings.empty()) return {};
   const Rings rings = rings_of(crossings, box);
-  return join_ends(CrossingPieces(crossings, rings), widest_gap, box, bridges);
+  return join_ends(CrossingPieces(crossings, rings), widest_gap, box);
 }
 
-Traces link_ridge(const std::vector<RidgePoint>& ridge, const Box& box, double widest_gap, double reach) {
-  return ridge.empty() ? Traces() : join_ends(RidgePieces(ridge, box, reach), widest_gap, box);
+Strokes link_ridge(const std::vector<RidgePoint>& ridge, const Box& box, double widest_gap, double reach) {
+  return ridge.empty() ? Strokes() : join_ends(RidgePieces(ridge, box, reach), widest_gap, box);
 }
 
 }  // namespace limn::kernels

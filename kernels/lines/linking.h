@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/lines/trace.h"
+#include "kernels/lines/stroke.h"
 
 /// From the points that detectors find to whole lines.
 namespace limn::kernels {
@@ -8,10 +8,9 @@ namespace limn::kernels {
 /// In pixels. A line near its threshold drops out for a few; longer gaps would close by chance, and flicker.
 inline constexpr double longest_gap = 2.5;
 
-/// Follows boundaries through the squares between four pixel centres, and on through junctions and over gaps. With
-/// `bridges`, long lines that point at each other cross wider gaps. The crossings lie in the box, in order of row, then
-/// `down`, then column.
-Traces link_crossings(const std::vector<Crossing>& crossings, const Box& box, double widest_gap, bool bridges = false);
+/// Follows boundaries through the squares between four pixel centres, and on through junctions and over gaps. The
+/// crossings lie in the box, in order of row, then `down`, then column.
+Strokes link_crossings(const std::vector<Crossing>& crossings, const Box& box, double widest_gap);
 
 /// A point in the middle of a line.
 struct RidgePoint {
@@ -26,6 +25,6 @@ struct RidgePoint {
 
 /// Chains points, of one wire if they are a wire's, that lie within `reach` pixels, and are each other's best
 /// continuation. The chains then go on over gaps.
-Traces link_ridge(const std::vector<RidgePoint>& ridge, const Box& box, double widest_gap, double reach = 2);
+Strokes link_ridge(const std::vector<RidgePoint>& ridge, const Box& box, double widest_gap, double reach = 2);
 
 }  // namespace limn::kernels

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/image/float4.h"
-#include "kernels/lines/trace.h"
+#include "kernels/lines/stroke.h"
 
 namespace limn::kernels {
 

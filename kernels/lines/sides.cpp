@@ -1,7 +1,6 @@
 // Border ownership. Depth has one sample a pixel, which often misses a thin object, so no one point can say which side
-// is in front. Each point votes by the step between the two surfaces, carried on to the line, and the votes are
-// averaged along it. Where two objects touch, or the votes are split, the one that is in front along most of their
-// borders wins.
+// is in front. Each point votes by the step between the two surfaces, and the votes are averaged along the line. Where
+// two objects touch, or the votes are split, the one that is in front along most of their borders wins.
 #include "kernels/lines/sides.h"
 
 #include <map>
@@ -13,59 +12,44 @@ namespace {
 constexpr double clear_of_line = 1.5;
 
 /// The pixels on the two sides of point i, clear of its blur too.
-std::array<Pixel, 2> pixels_beside(const Trace& trace, int i, const Box& frame) {
-  const Point offset = across(trace.direction(i)) * (clear_of_line * (1 + trace[i].softness));
-  return {pixel_at(trace[i].at + offset, frame), pixel_at(trace[i].at - offset, frame)};
-}
-
-/// Carries an object's surface on to the line. On a floor, whole pixels' depths would rise and fall along a seam.
-float depth_at_line(Point at, const Anchor& anchor, const Coverage& shapes, std::uint32_t id, const Depth& depth) {
-  if (anchor.z >= background_depth || depth.is_speckled(anchor.x, anchor.y)) return anchor.z;
-  const auto slope_from = [&](int dx, int dy) {
-    const Pixel inner{anchor.x + dx, anchor.y + dy};
-    return shapes.of(id, inner) >= solid_coverage ? anchor.z - depth.z.clamped(inner.x, inner.y) : 0;
-  };
-  const Point way = at - centre_of({anchor.x, anchor.y});
-  const double change =
-      std::abs(way.x) * slope_from(way.x > 0 ? -1 : 1, 0) + std::abs(way.y) * slope_from(0, way.y > 0 ? -1 : 1);
-  const float most = clear_lead * depth.least_step(anchor.z, anchor.x, anchor.y);  // More is an edge, and no slope.
-  return anchor.z + std::clamp(static_cast<float>(change), -most, most);
+std::pair<Pixel, Pixel> pixels_beside(const Stroke& stroke, int i, const Box& frame) {
+  const Point offset = across(stroke.direction(i)) * (clear_of_line * (1 + stroke[i].softness));
+  return {pixel_at(stroke[i].at + offset, frame), pixel_at(stroke[i].at - offset, frame)};
 }
 
 /// Sets each point's depth, and its lead to a vote: above 0 if `front` is the nearer side.
-void cast_votes(Trace& trace, const Coverage* shapes, const Depth& depth, const Box& frame, SideAnchors* anchors) {
+void cast_votes(Stroke& stroke, const Coverage* shapes, const Depth& depth, const Box& frame, SideAnchors* anchors) {
   constexpr int voters = 3;  // On each side. The last pixel of a curved surface has an erratic depth.
-  if (anchors != nullptr) anchors->resize(trace.size());
-  for_each_point(trace, [&](int i) {
-    TracePoint& point = trace.points[i];
-    const Pixel soon = trace[i + 8].front;  // Each point lies in another row, so its depth is seldom in the cache.
+  if (anchors != nullptr) anchors->resize(stroke.size());
+  for_each_point(stroke, [&](int i) {
+    StrokePoint& point = stroke.points[i];
+    const Pixel soon = stroke[i + 8].front;  // Each point lies in another row, so its depth is seldom in the cache.
     __builtin_prefetch(depth.z.at(soon.x, soon.y));
     const bool is_soft = point.softness > 0 && point.half_thickness == 0;
-    const std::array sides = is_soft ? pixels_beside(trace, i, frame) : std::array{point.front, point.behind};
-    const auto surface = [&](int side, std::uint32_t id) {
-      const Pixel pixel = sides[side];
+    const auto [front, behind] = is_soft ? pixels_beside(stroke, i, frame) : std::pair(point.front, point.behind);
+    const auto surface = [&](int side, Pixel pixel, std::uint32_t id) {
       if (shapes == nullptr) return *depth.z.at(pixel.x, pixel.y);
       const Anchor anchor = anchor_of(*shapes, id, depth, pixel, id != 0 ? point.visibility : 1);
       if (anchors != nullptr) (*anchors)[i][side] = anchor;
-      return is_soft ? anchor.z : depth_at_line(point.at, anchor, *shapes, id, depth);
+      return anchor.z;
     };
-    const float ahead = surface(0, point.front_id);
+    const float ahead = surface(0, front, point.front_id);
     const float astern =
-        point.half_thickness > 0 && point.behind_id == 0 ? background_depth : surface(1, point.behind_id);
+        point.half_thickness > 0 && point.behind_id == 0 ? background_depth : surface(1, behind, point.behind_id);
     point.depth = std::min(ahead, astern);
-    const float step = depth.least_step_despite_speckle(point.depth, sides[0].x, sides[0].y);
+    const float step = depth.least_step_despite_speckle(point.depth, front.x, front.y);
     point.lead = step > 0 ? std::clamp((astern - ahead) / step, -clear_lead, clear_lead) : 0;
   });
-  trace.average(&TracePoint::lead, voters, -INFINITY);
+  stroke.average(&StrokePoint::lead, voters, -INFINITY);
 }
 
 /// For each two objects, from -1 to 1: how far the first is the one in front where either clearly is.
 class Precedence {
  public:
-  explicit Precedence(const Traces& traces) {
-    for (const Trace& trace : traces) {
-      for (int i = 0; i < trace.size(); i += 4) {
-        const TracePoint& point = trace.points[i];
+  explicit Precedence(std::span<const Stroke> strokes) {
+    for (const Stroke& stroke : strokes) {
+      for (int i = 0; i < stroke.size(); i += 4) {
+        const StrokePoint& point = stroke.points[i];
         if (point.front_id == point.behind_id || std::abs(point.lead) < 1) continue;
         Tally& tally = tallies_[std::minmax(point.front_id, point.behind_id)];
         tally.sum += (point.lead > 0) == (point.front_id < point.behind_id) ? 1 : -1;
@@ -89,24 +73,19 @@ class Precedence {
 
 }  // namespace
 
-void order_sides(Traces& traces, const Coverage* shapes, const Depth* depth, const Box& frame,
+void order_sides(std::span<Stroke> strokes, const Coverage* shapes, const Depth* depth, const Box& frame,
                  std::span<SideAnchors> anchors) {
-  const auto anchors_of = [&](const Trace& trace) {
-    return anchors.empty() ? nullptr : &anchors[&trace - traces.data()];
-  };
-  for_each_trace(traces, [&](Trace& trace) {
-    for (int i = 0; i < trace.size() && shapes == nullptr; ++i) {
-      const auto [front, behind] = pixels_beside(trace, i, frame);
-      trace.points[i].front = front;
-      trace.points[i].behind = behind;
-    }
-    if (depth != nullptr) cast_votes(trace, shapes, *depth, frame, anchors_of(trace));
+  const auto anchors_of = [&](int k) { return anchors.empty() || depth == nullptr ? nullptr : &anchors[k]; };
+  for_each_stroke(strokes, [&](Stroke& stroke, int k) {
+    for (int i = 0; i < stroke.size() && shapes == nullptr; ++i)
+      std::tie(stroke.points[i].front, stroke.points[i].behind) = pixels_beside(stroke, i, frame);
+    if (depth != nullptr) cast_votes(stroke, shapes, *depth, frame, anchors_of(k));
   });
-  const Precedence precedence(traces);
-  for_each_trace(traces, [&](Trace& trace) {
-    SideAnchors* own = depth != nullptr ? anchors_of(trace) : nullptr;
-    for_each_point(trace, [&](int i) {
-      TracePoint& point = trace.points[i];
+  const Precedence precedence(strokes);
+  for_each_stroke(strokes, [&](Stroke& stroke, int k) {
+    SideAnchors* own = anchors_of(k);
+    for_each_point(stroke, [&](int i) {
+      StrokePoint& point = stroke.points[i];
       const float usual = std::abs(point.lead) < clear_lead ? precedence.of(point.front_id, point.behind_id) : 0;
       const float verdict = point.lead / clear_lead + usual * std::abs(usual);
       const bool turns = verdict < 0 || (verdict == 0 && point.front_id == 0 && point.behind_id != 0);

@@ -121,20 +121,20 @@ class Steadier {
       : frames_(frames), k_(k), now_(now), toward_now_(k > now ? -1 : 1), passes_(passes) {}
 
   /// The stretches of a stroke that no frame closer to now has.
-  std::vector<Stroke> stretches_of(int number) {
+  Strokes stretches_of(int number) {
     const Stroke& stroke = (*frames_[k_].strokes)[number];
     const std::size_t first_mark = frames_[k_].index->first_of(number), count = stroke.points.size();
     const Sighting* closer = k_ != now_ ? one_frame_on(toward_now_) + first_mark : nullptr;
     const auto may_be_drawn = [&](std::size_t i) { return !closer || (closer[i].is_seen && !closer[i].finds_line); };
-    std::vector<Stroke> stretches;
+    Strokes stretches;
     for_each_stretch(count, may_be_drawn, [&](std::size_t begin, std::size_t end) {
       vote_on(first_mark + begin, end - begin);
       const auto is_drawn = [&](std::size_t i) { return votes_[i].is_drawn; };
       for_each_stretch(end - begin, is_drawn, [&](std::size_t first, std::size_t last) {
         const bool is_first = begin + first == 0, is_last = begin + last == count;
         const bool closed = stroke.closed && is_first && is_last;
-        stretches.push_back({stroke.kind, moved(&stroke.points[begin + first], {&votes_[first], last - first}, closed),
-                             closed, is_first && stroke.first_is_free, is_last && stroke.last_is_free});
+        stretches.push_back({moved(&stroke.points[begin + first], {&votes_[first], last - first}, closed), closed,
+                             stroke.kind, is_first && stroke.first_is_free, is_last && stroke.last_is_free});
       });
     });
     return stretches;
@@ -221,16 +221,16 @@ Sightings sightings_of(const FrameLines& from, const FrameLines& to, int way) {
   return all;
 }
 
-std::vector<Stroke> steadied(std::span<const FrameLines> frames, int now, const Box& passes) {
-  std::vector<Stroke> all;
+Strokes steadied(std::span<const FrameLines> frames, int now, const Box& passes) {
+  Strokes all;
   for (int k = 0; k < std::ssize(frames); ++k) {
     const std::span<const int> order = frames[k].index->order();
-    std::vector<std::vector<Stroke>> found(order.size());
+    std::vector<Strokes> found(order.size());
     parallel_ranges(0, static_cast<int>(order.size()), 16, [&](int first, int last) {
       Steadier steadier(frames, k, now, passes);
       for (const int number : order.subspan(first, last - first)) found[number] = steadier.stretches_of(number);
     });
-    for (std::vector<Stroke>& some : found) std::ranges::move(some, std::back_inserter(all));
+    for (Strokes& some : found) std::ranges::move(some, std::back_inserter(all));
   }
   return all;
 }

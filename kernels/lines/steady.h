@@ -21,7 +21,7 @@ using Sightings = std::vector<Sighting>;
 
 /// One frame of a shot, for steadying another. The last three are the same whichever is steadied, and can be kept.
 struct FrameLines {
-  const std::vector<Stroke>* strokes;
+  const Strokes* strokes;
   /// How far each pixel's surface moves to the frame before, and to the frame after: right, and down. Never NaN.
   const std::array<Plane, 2>*to_previous, *to_next;
   const Plane* depth;  ///< May be null.
@@ -35,6 +35,6 @@ Sightings sightings_of(const FrameLines& from, const FrameLines& to, int way);
 /// The lines of frames[now], with each point's place and strength averaged over the frames that see its surface, and
 /// with those lines of the others that it lacks. The frames follow each other without a gap, and have their sightings
 /// in each other. The points' sides are pixels of `passes`, which may be of another size than the frame.
-std::vector<Stroke> steadied(std::span<const FrameLines> frames, int now, const Box& passes);
+Strokes steadied(std::span<const FrameLines> frames, int now, const Box& passes);
 
 }  // namespace limn::kernels

@@ -74,7 +74,7 @@ float place_by_depth(const Depth& depth, Crossing& crossing) {
 
 }  // namespace
 
-Traces trace_steps(const Relief& relief, float share) {
+Strokes trace_steps(const Relief& relief, float share) {
   constexpr float tolerance_per_spread = 0.3f;  // Which of several rises is the steepest is chance.
   const Box& box = relief.box();
   const Depth& depth = relief.depth();
@@ -101,8 +101,7 @@ Traces trace_steps(const Relief& relief, float share) {
       });
     }
   });
-  // Where two surfaces touch for a stretch, the step between them vanishes, but the line should go on.
-  return link_crossings(crossings, box, longest_gap, true);
+  return link_crossings(crossings, box, longest_gap);
 }
 
 }  // namespace limn::kernels

@@ -149,7 +149,7 @@ std::optional<float> chord_across(const Vectors& normals, Point at, Point reach)
 }
 
 /// `threshold` is a change over `span` pixels. evidence_at(top, reach) judges the one from top - reach to top + reach.
-Traces trace_ridges(const Vectors& field, float threshold, double span, auto evidence_at) {
+Strokes trace_ridges(const Vectors& field, float threshold, double span, auto evidence_at) {
   constexpr float peak_noise = 0.12f;  // Pixels.
   const Box& box = field[0].box();
   const Box inner = box.grown(-1);
@@ -179,32 +179,33 @@ Plane reduced(const Plane& plane, int scale) {
                   {0, 0, (box.width() + scale - 1) / scale, (box.height() + scale - 1) / scale});
 }
 
-/// Brings a trace from a reduced pass to the frame, with points about a pixel apart again.
-void enlarge(Trace& trace, int scale, const Box& frame) {
+/// Brings a stroke from a reduced pass to the frame, with points about a pixel apart again.
+void enlarge(Stroke& stroke, int scale, const Box& frame) {
   const Point origin = centre_of({frame.x0, frame.y0}) + Point{0.5, 0.5} * (scale - 1);
-  std::vector<TracePoint> points;
-  points.reserve(trace.points.size() * scale);
-  for (int i = 0; i < trace.size(); ++i) {
-    const TracePoint &from = trace[i], &to = trace[i + 1];
-    for (int step = 0; step < (trace.closed || i + 1 < trace.size() ? scale : 1); ++step) {
-      TracePoint& point = points.emplace_back(from);
+  std::vector<StrokePoint> points;
+  points.reserve(stroke.points.size() * scale);
+  for (int i = 0; i < stroke.size(); ++i) {
+    const StrokePoint &from = stroke[i], &to = stroke[i + 1];
+    for (int step = 0; step < (stroke.closed || i + 1 < stroke.size() ? scale : 1); ++step) {
+      StrokePoint& point = points.emplace_back(from);
       point.at = origin + from.at * scale + (to.at - from.at) * step;
       point.tolerance = {from.tolerance.x * scale, from.tolerance.y * scale};
     }
   }
-  trace.points = std::move(points);
+  stroke.points = std::move(points);
+  stroke.scale = scale;
 }
 
 }  // namespace
 
 float chord_of(double degrees) { return static_cast<float>(std::sqrt(2 - 2 * portable::cos_degrees(degrees))); }
 
-Traces trace_turns(const Vectors& normals, const Turn& turn, int scale) {
+Strokes trace_turns(const Vectors& normals, const Turn& turn, int scale) {
   if (scale > 1) {
-    Traces traces =
+    Strokes strokes =
         trace_turns({reduced(normals[0], scale), reduced(normals[1], scale), reduced(normals[2], scale)}, turn);
-    for_each_trace(traces, [&](Trace& trace) { enlarge(trace, scale, normals[0].box()); });
-    return traces;
+    for_each_stroke(strokes, [&](Stroke& stroke) { enlarge(stroke, scale, normals[0].box()); });
+    return strokes;
   }
   const float threshold = chord_of(turn.degrees);
   // A turn that falls short by a fifth has 0.8 of evidence; but of a wide angle, one that falls 8 degrees short.
@@ -215,7 +216,7 @@ Traces trace_turns(const Vectors& normals, const Turn& turn, int scale) {
   });
 }
 
-Traces trace_color_edges(const Vectors& colors, float contrast) {
+Strokes trace_color_edges(const Vectors& colors, float contrast) {
   return trace_ridges(colors, contrast, sharpest_span, [&](Point top, Point reach) {
     return vector_between(colors, top - reach).distance_to(vector_between(colors, top + reach)) / contrast;
   });

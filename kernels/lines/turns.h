@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/lines/trace.h"
+#include "kernels/lines/stroke.h"
 
 namespace limn::kernels {
 
@@ -18,9 +18,9 @@ float chord_of(double degrees);
 
 /// Where normals turn fastest, and by about that much or more. They are first reduced to pixels `scale` times as wide,
 /// which the span is counted in.
-Traces trace_turns(const Vectors& normals, const Turn& turn, int scale = 1);
+Strokes trace_turns(const Vectors& normals, const Turn& turn, int scale = 1);
 
 /// Where colours change fastest, and by about `contrast` or more, as a distance in their three channels.
-Traces trace_color_edges(const Vectors& colors, float contrast);
+Strokes trace_color_edges(const Vectors& colors, float contrast);
 
 }  // namespace limn::kernels

@@ -124,19 +124,19 @@ std::vector<RidgePoint> dotted_wires(const Coverage& objects) {
 
 }  // namespace
 
-Traces trace_wires(const Coverage& objects) {
+Strokes trace_wires(const Coverage& objects) {
   constexpr Smoothstep long_enough{2, 6};  // Pixels. The tip of any wedge is a wire for a pixel or two.
   const Box& box = objects.box();
-  Traces traces = objects.is_anti_aliased()
-                      ? link_ridge(anti_aliased_wires(objects), box, longest_dot_gap)
-                      : link_ridge(dotted_wires(objects), box, longest_dot_gap, 1.5 * longest_dot_gap);
-  for_each_trace(traces, [&](Trace& trace) {
-    const float strength = long_enough(trace.extent());
-    trace.average(&TracePoint::half_thickness, 2);
-    for (TracePoint& point : trace.points) point.strength = strength;
+  Strokes strokes = objects.is_anti_aliased()
+                        ? link_ridge(anti_aliased_wires(objects), box, longest_dot_gap)
+                        : link_ridge(dotted_wires(objects), box, longest_dot_gap, 1.5 * longest_dot_gap);
+  for_each_stroke(strokes, [&](Stroke& stroke) {
+    const float strength = long_enough(stroke.extent());
+    stroke.average(&StrokePoint::half_thickness, 2);
+    for (StrokePoint& point : stroke.points) point.strength = strength;
   });
-  std::erase_if(traces, [](const Trace& trace) { return trace.points[0].strength == 0; });
-  return traces;
+  std::erase_if(strokes, [](const Stroke& stroke) { return stroke.points[0].strength == 0; });
+  return strokes;
 }
 
 }  // namespace limn::kernels

@@ -68,6 +68,19 @@ struct Heights {
   }
 };
 
+/// Whether some 3x3 pixels, of which this is one, are all nearer than `limit`.
+bool is_in_nearer_block(const Depth& depth, float limit, int x, int y) {
+  std::array<unsigned, 5> rows{};
+  const Box around = intersect({x - 2, y - 2, x + 3, y + 3}, depth.z.box());
+  for (int v = around.y0; v < around.y1; ++v) {
+    for (int u = around.x0; u < around.x1; ++u) rows[v - y + 2] |= unsigned{*depth.z.at(u, v) < limit} << (u - x + 2);
+  }
+  return std::ranges::any_of(std::array{0, 1, 2}, [&](int top) {
+    const unsigned columns = rows[top] & rows[top + 1] & rows[top + 2];
+    return (columns & columns >> 1 & columns >> 2) != 0;
+  });
+}
+
 }  // namespace
 
 Anchor anchor_of(const Coverage& shapes, std::uint32_t id, const Depth& depth, Pixel pixel, float visibility) {
@@ -113,16 +126,12 @@ bool runs_back_to(const Anchor& object, const Depth& depth, const View& z, int x
   return at_object - error <= heights.of(object.z - occluding_step * depth.scale_at(object.z));
 }
 
-bool FilledPixels::has(Pixel pixel) const {
-  return shapes && shapes->box().contains(pixel.x, pixel.y) && shapes->label(pixel) != 0 &&
-         shapes->mixture(pixel).empty() && (visibility->empty() || *visibility->at(pixel.x, pixel.y) >= 1);
-}
-
-bool hides(const Depth& depth, const FilledPixels& filled, const Anchor& object, int x, int y) {
+bool hides(const Depth& depth, const Anchor& object, int x, int y) {
   assert(depth.z.box().contains(x, y));
-  const float step =
-      filled.has({x, y}) ? depth.least_step_despite_speckle(object.z, x, y) : depth.least_step(object.z, x, y);
-  return object.z - *depth.z.at(x, y) > step && !runs_back_to(object, depth, depth.z.view(), x, y);
+  const float step = depth.least_step_despite_speckle(object.z, x, y);
+  return object.z - *depth.z.at(x, y) > step &&
+         (!depth.is_speckled(x, y) || is_in_nearer_block(depth, object.z - step, x, y)) &&
+         !runs_back_to(object, depth, depth.z.view(), x, y);
 }
 
 }  // namespace limn::kernels

@@ -96,13 +96,12 @@ Plane object_depth(const View& shape, const Depth& depth, const Box& region) {
   return out;
 }
 
-Plane find_occluders(const View& shape, const Depth& depth, const FilledPixels& filled, const CellMap& softness,
-                     const Box& region) {
+Plane find_occluders(const View& shape, const Depth& depth, const CellMap& softness, const Box& region) {
   assert(region.empty() || intersect(region, depth.z.box()) == region);
   const std::vector<Anchor> rim = find_rim(shape, depth, softness);
   Plane out(region, 0.0f);
   for_each_by_rim(rim, region, [&](int x, int y, const Anchor& closest) {
-    if (*depth.z.at(x, y) < closest.z && shape.value(x, y) < solid_coverage && hides(depth, filled, closest, x, y))
+    if (*depth.z.at(x, y) < closest.z && shape.value(x, y) < solid_coverage && hides(depth, closest, x, y))
       *out.at(x, y) = 1;
   });
   if (region.empty() || softness.empty()) return out;

@@ -11,7 +11,6 @@ Plane object_depth(const View& shape, const Depth& depth, const Box& region);
 
 /// Over `region`, the share of each pixel that hides the shape's closest solid pixel. It is 0 or 1 but where the
 /// frame's reading found `softness`.
-Plane find_occluders(const View& shape, const Depth& depth, const FilledPixels& filled, const CellMap& softness,
-                     const Box& region);
+Plane find_occluders(const View& shape, const Depth& depth, const CellMap& softness, const Box& region);
 
 }  // namespace limn::kernels

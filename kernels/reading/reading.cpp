@@ -111,7 +111,6 @@ Reading read_frame(Coverage objects, const Depth* depth, const Plane* alpha) {
                    !is_whole);
   }
   reading.strata = stratifier.strata;
-  if (is_anti_aliased) reading.filled = {reading.strata[0].shapes, reading.strata[0].visibility};
   if (count > 1 && depth != nullptr) {
     const Plane sheer = objects.matte(objects.box(), [&](std::uint32_t id) { return reading.stratum_for(id) > 0; });
     reading.strata[0].depth = std::make_shared<Depth>(depth_behind(sheer, *reading.strata[0].shapes, *depth));

@@ -3,7 +3,6 @@
 #include <map>
 #include <memory>
 
-#include "kernels/reading/anchor.h"
 #include "kernels/reading/cell_map.h"
 #include "kernels/reading/detail.h"
 #include "kernels/surface/depth.h"
@@ -34,7 +33,6 @@ struct Reading {
   /// How much reaches the eye of the surface that depth and normals show. Empty if it is 1 everywhere.
   std::shared_ptr<const Plane> visibility = std::make_shared<Plane>();
   std::shared_ptr<const CellMap> softness = std::make_shared<CellMap>();  ///< See softness.h.
-  FilledPixels filled{};
 
   /// Whether every shape is just its object's coverage, but for the speckle of an index pass.
   bool is_opaque() const { return visibility->empty(); }

@@ -36,7 +36,7 @@ struct Depth {
   float least_step(float depth, int x, int y, float share = occluding_step) const {
     return std::max(share * scale_at(depth), uncertainties_in_a_step * uncertainty_at(x, y));
   }
-  /// The same where speckle does no harm: in one of many votes, or on a pixel that one object is known to fill.
+  /// The same where speckle does no harm: in one of many votes, or in a block of pixels that agree.
   float least_step_despite_speckle(float depth, int x, int y) const {
     return is_speckled(x, y) ? occluding_step * scale_at(depth) : least_step(depth, x, y);
   }

@@ -182,10 +182,13 @@ TEST_CASE("a --memory that cannot hold a steadied frame's neighbours is refused,
 
 TEST_CASE("the outline of hair stays off a lamp in front of it") {
   const Workspace work;
-  const Image band =
-      alone(work, {"outline", source_file("examples/renders/meadow.exr"), "--select", "Hair", "--width", "8"});
-  CHECK(most_in(band, {200, 167, 208, 180}) == 0);
-  CHECK(most_in(band, {196, 152, 204, 160}) == 1);
+  const std::string meadow = source_file("examples/renders/meadow.exr");
+  work.ok({"matte", meadow, "--select", "Hair", "-o", "hair.exr"});
+  for (const Words& hair : {Words{"--select", "Hair"}, Words{"--mask", "hair.exr"}}) {
+    const Image band = alone(work, Words{"outline", meadow, "--width", "8"} + hair);
+    CHECK(most_in(band, {200, 167, 208, 180}) == 0);
+    CHECK(most_in(band, {196, 152, 204, 160}) == 1);
+  }
 }
 
 TEST_CASE("with nothing in front, an outline is the same without occlusion, whatever else it needs depth for") {

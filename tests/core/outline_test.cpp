@@ -157,7 +157,7 @@ TEST_CASE("a step that rounding or noise explains is no occluder") {
   const Plane matte = draw(frame, left_of(48));
   const auto hidden = [&](float step, float uncertainty) {
     const Depth depth{draw(frame, [&](int x, int) { return x < 48 ? 10 : 10 - step; }), 0, Plane(frame, uncertainty)};
-    return *kernels::find_occluders(matte.view(), depth, {}, {}, frame).at(52, 32);
+    return *kernels::find_occluders(matte.view(), depth, {}, frame).at(52, 32);
   };
   CHECK(hidden(0.3f, 0) == 1);
   CHECK(hidden(0.3f, 0.3f) == 0);
@@ -167,19 +167,16 @@ TEST_CASE("a step that rounding or noise explains is no occluder") {
 TEST_CASE("amid speckle, an opaque object hides what is behind it, and a dithered veil does not") {
   const Formula object = left_of(48.5), post = rest_of(left_of(52.5));
   const Plane matte = draw(frame, object);
-  const auto hidden = [&](const Formula& nearer, const Formula& z) {
+  const auto hidden = [&](const Formula& z) {
     const Depth depth{draw(frame, z), 0, Plane(frame, 40.0f), Plane(frame, 1.0f)};
-    IdPass pass(frame, 2);
-    Outlined::add(pass, 0, object);
-    Outlined::add(pass, 1, nearer);
-    pass.count_objects();
-    const kernels::Reading reading = read_frame(pass.coverage(frame), &depth, nullptr);
-    const Plane found = kernels::find_occluders(matte.view(), depth, reading.filled, *reading.softness, frame);
-    return std::accumulate(found.at(56, 32), found.at(88, 32), 0.0f) / 32;
+    const Plane found = kernels::find_occluders(matte.view(), depth, {}, frame);
+    float sum = 0;
+    for (int y = frame.y0; y < frame.y1; ++y) sum += std::accumulate(found.at(53, y), found.at(85, y), 0.0f);
+    return sum / static_cast<float>(32 * frame.height());
   };
-  CHECK(hidden(post, [&](int x, int y) { return post(x, y) > 0 ? 5.0f : 10.0f; }) == 1);
-  const Formula veil = [&](int x, int y) { return 0.3f * post(x, y); };
-  CHECK(hidden(veil, sampled(veil, 5, 10)) == 0);
+  CHECK(hidden([&](int x, int y) { return post(x, y) > 0 ? 5.0f : 10.0f; }) == 1);
+  CHECK(hidden(sampled([&](int x, int y) { return 0.3f * post(x, y); }, 5, 10)) == 0);
+  CHECK(hidden([&](int x, int y) { return post(x, y) > 0 && (x + y) % 2 == 0 ? 5.0f : 10.0f; }) == 0);
 }
 
 TEST_CASE("moving an orthographic camera back changes no occlusion") {
@@ -189,7 +186,7 @@ TEST_CASE("moving an orthographic camera back changes no occlusion") {
       if (x >= 56 && x < 62) return back + 9.5f;                           // A bar in front.
       return back + (*matte.at(x, y) > 0 ? 10 : 10 - 0.1f * (y - 35.0f));  // A floor that runs up to its foot.
     };
-    const Plane occluders = kernels::find_occluders(matte.view(), {draw(frame, z), 10}, {}, {}, frame);
+    const Plane occluders = kernels::find_occluders(matte.view(), {draw(frame, z), 10}, {}, frame);
     CHECK(*occluders.at(61, 24) == 1);
     CHECK(*occluders.at(48, 46) == 0);
   }
@@ -203,7 +200,7 @@ TEST_CASE("a blurred occluder has its coverage, though each pixel's depth is one
     const Formula noise = [](int x, int) { return std::abs(x - 48) < 16 ? 40 : 0; };
     const Depth depth{draw(frame, sampled(object, 10, other)), 0, draw(frame, noise), draw(frame, noise)};
     const kernels::Reading reading = read_frame(kernels::Coverage(matte.view(), frame), &depth, nullptr);
-    const Plane found = kernels::find_occluders(matte.view(), depth, reading.filled, *reading.softness, frame);
+    const Plane found = kernels::find_occluders(matte.view(), depth, *reading.softness, frame);
     CHECK(test::largest_difference(found, truth) < 0.1);
   }
 }

@@ -19,13 +19,13 @@ namespace {
 Plane band_of(const Plane& matte, float width, double aspect = 1) {
   const auto shape = std::make_shared<Coverage>(matte.view(), matte.box());
   std::vector<ContourPoint> points;
-  for (const Trace& trace : trace_shapes({shape})) {
-    for (int i = 0; i < trace.size() && trace[i].strength >= 0.5f; ++i) {
-      const Point along = trace.direction(i), side = unit(across(Point{along.x * aspect, along.y}));
-      const auto inward = side * (trace[i].front_id == 1 ? 1 : -1);
-      const Pixel pixel = pixel_at(trace[i].at, matte.box());
-      points.push_back({trace[i].at, static_cast<float>(inward.x), static_cast<float>(inward.y), pixel.x, pixel.y,
-                        trace[i].half_thickness + width});
+  for (const Stroke& stroke : trace_shapes({shape})) {
+    for (int i = 0; i < stroke.size() && stroke[i].strength >= 0.5f; ++i) {
+      const Point along = stroke.direction(i), side = unit(across(Point{along.x * aspect, along.y}));
+      const auto inward = side * (stroke[i].front_id == 1 ? 1 : -1);
+      const Pixel pixel = pixel_at(stroke[i].at, matte.box());
+      points.push_back({stroke[i].at, static_cast<float>(inward.x), static_cast<float>(inward.y), pixel.x, pixel.y,
+                        stroke[i].half_thickness + width});
     }
   }
   std::ranges::sort(points, {}, [](const ContourPoint& point) { return std::pair(point.pixel_y, point.pixel_x); });

@@ -5,13 +5,10 @@
 
 #include "kernels/lines/line_index.h"
 #include "kernels/lines/point_grid.h"
-#include "kernels/lines/tensor_voting.h"
-#include "tests/support/twins.h"
 
 namespace kernels_line_search {
 
 using namespace limn::kernels;
-using namespace limn::test;
 
 namespace {
 
@@ -22,21 +19,6 @@ Point somewhere(std::mt19937& random, const Box& box) {
   const auto along = [&](int first, int size) { return first + static_cast<double>(random() % (16 * size)) / 16; };
   const double x = along(box.x0, box.width());
   return {x, along(box.y0, box.height())};
-}
-
-/// What all the points of the traces, which have three each, give to one.
-double votes_for(const Traces& traces, Point at, Point way) {
-  double sum = 0;
-  for (const Trace& trace : traces) {
-    for (int i = 0; i < trace.size(); ++i) {
-      const Point offset = trace[i].at - at, other = trace.direction(i);
-      const double cosine = dot(way, other), weight = length(trace[2].at - trace[0].at) / 4 * trace[i].strength;
-      const double aside = std::abs(dot(offset, across(unit(way + other * (cosine < 0 ? -1 : 1)))));
-      sum += weight * Smoothstep{0, 1}(std::abs(cosine)) * (1 - Smoothstep{0.3, 2}(aside)) *
-             std::max(1 - length(offset) / 11, 0.0);
-    }
-  }
-  return sum;
 }
 
 }  // namespace
@@ -86,28 +68,6 @@ TEST_CASE("an index finds the closest parallel mark that a full search does, in 
     matches += best != nullptr ? 1 : 0;
   }
   CHECK(matches > 200);
-}
-
-TEST_CASE("tensor voting matches its scalar twin") {
-  std::mt19937 random(5);
-  Traces dashes(150);
-  for (Trace& dash : dashes) {
-    const Point start = somewhere(random, frame.grown(-14)), way = unit(somewhere(random, {-4, -2, 4, 2}));
-    dash.points.resize(3);
-    for (int i = 0; i < 3; ++i) dash.points[i].at = start + way * i;
-  }
-  const Box box{0, 0, 3, static_cast<int>(dashes.size())};
-  const auto strengths = [&] {
-    Traces faded = dashes;
-    fade_unsupported(faded, 1, frame);
-    return draw(box, [&](int i, int dash) { return faded[dash][i].strength; });
-  };
-  const auto twin = [&](int i, int dash) {
-    const Trace& own = dashes[dash];
-    const double alone = 0.9 * 3 * length(own[2].at - own[0].at) / 4;
-    return Smoothstep{1, 8}(std::max(alone, votes_for(dashes, own[i].at, own.direction(i))));
-  };
-  check_twin(strengths, draw(box, twin), 1e-4f);
 }
 
 TEST_CASE("a patch of coverage has what its pixels have, at the borders too") {

@@ -5,6 +5,8 @@
 #include <random>
 
 #include "kernels/lines/find_strokes.h"
+#include "kernels/lines/hysteresis.h"
+#include "kernels/lines/line_set.h"
 #include "kernels/lines/steady.h"
 #include "kernels/surface/depth_noise.h"
 #include "tests/support/scene.h"
@@ -17,7 +19,6 @@ using namespace limn::test;
 
 namespace {
 
-using Strokes = std::vector<Stroke>;
 using Distance = std::function<double(Point)>;
 constexpr double degree = std::numbers::pi / 180;
 const Box frame{-7, 5, 93, 105};
@@ -49,8 +50,9 @@ Coverage mask_of(const Plane& matte) { return {matte.view(), matte.box()}; }
 
 /// The passes with their reading, as ink has them.
 LinePasses read(Coverage objects, const Depth* depth = nullptr) {
+  const Box box = objects.box();
   const Reading reading = read_frame(std::move(objects), depth, nullptr);
-  return {.objects = reading.strata, .depth = depth, .reading = reading};
+  return {.objects = reading.strata, .depth = depth, .reading = reading, .frame = box};
 }
 
 /// Normals that are turned about the y axis by that many degrees.
@@ -60,7 +62,9 @@ Vectors tilted(const Formula& degrees, const Box& box = frame) {
           draw(box, [&](int x, int y) { return static_cast<float>(std::cos(degrees(x, y) * degree)); })};
 }
 
-Strokes steps_in(const Depth& depth) { return find_strokes({.depth = &depth}, {{LineKind::depth}}); }
+Strokes steps_in(const Depth& depth) {
+  return find_strokes({.depth = &depth, .frame = depth.z.box()}, {{LineKind::depth}});
+}
 
 double worst(const Strokes& strokes, const Distance& distance) {
   double most = 0;
@@ -159,15 +163,47 @@ TEST_CASE("a ledge that sinks into the ground ends free, and a speck is no line"
   CHECK(strokes[0].points[0].strength < 0.5f);
 }
 
-TEST_CASE("a long line goes on over a short gap in its evidence, but not across a pole in front of it") {
+TEST_CASE("a long line goes on where its evidence is weak, but not across a pole in front of it") {
   const Box wide{0, 0, 240, 60};
   const Depth crossed{draw(wide, [](int x, int y) { return std::abs(x - 120) < 4 ? 3.0f : y < 30 ? 10.0f : 9.0f; })};
   CHECK(worst(steps_in(crossed), [](Point at) { return 3.5 - std::abs(at.x - 120); }) < 1);
 
-  const Depth touching{draw(wide, [](int x, int y) {
-    return 10 - (y < 30 ? 0 : std::clamp(0.008f * static_cast<float>(std::abs(x - 120)), 0.0f, 0.06f));
-  })};
-  CHECK(ink(steps_in(touching)) == doctest::Approx(wide.width()).epsilon(0.01));
+  const auto ledge = [&](float at_ends) {  // In the middle, the step is 0.7 of the least that starts a line.
+    return steps_in({draw(wide, [&](int x, int y) {
+      return 10 - (y < 30 ? 0 : std::abs(x - 120) < 20 ? 0.035f : at_ends);
+    })});
+  };
+  CHECK(ledge(0.035f).empty());
+  const Strokes carried = ledge(0.06f);
+  REQUIRE(carried.size() == 1);
+  CHECK(carried[0][120].strength > 0.5f);
+}
+
+TEST_CASE("a stretch is as strong as the length of line around it, and the frame's edge is no end") {
+  const auto faded = [](int first, int count) {
+    Stroke stroke;
+    for (int x = first; x < first + count; ++x) stroke.points.push_back({.at = {1.0 * x, 50}});
+    fade_short_stretches(stroke, frame);
+    return stroke;
+  };
+  CHECK(faded(30, 2)[0].strength == 0);
+  CHECK(faded(30, 5)[2].strength == doctest::Approx(Smoothstep{1, 8}(4)));
+  const Stroke from_edge = faded(frame.x0, 40);
+  CHECK(from_edge[0].strength == 1);
+  CHECK(from_edge[20].strength == 1);
+  CHECK(from_edge[39].strength == doctest::Approx(Smoothstep{1, 8}(5.5)));
+}
+
+TEST_CASE("a line that crosses another stays whole, and a flank of one of its own kind fades") {
+  const auto line = [](Point from, Point way, int count) {
+    Stroke stroke{.kind = LineKind::creases};
+    for (int i = 0; i < count; ++i) stroke.points.push_back({.at = from + way * i});
+    return stroke;
+  };
+  LineSet set{frame};
+  merge_into(set, {line({10, 50.4}, {1, 0}, 60), line({40, 30}, {0, 1}, 40), line({15, 51.8}, {1, 0}, 15)});
+  REQUIRE(set.lines.size() == 2);
+  CHECK(set.lines[1].size() == 40);
 }
 
 TEST_CASE("where many objects blur together, none of their borders is sharp") {
@@ -203,7 +239,7 @@ TEST_CASE("a line grows with its evidence, and is whole at the threshold") {
     const float share = static_cast<float>(percent) / 100;
     const double step = ink(steps_in({draw(frame, [&](int x, int) { return x > 40 ? 1 + 0.005f * share : 1; })}));
     const Vectors normals = tilted([&](int x, int) { return x > 40 ? 40 * share : 0; });
-    const double crease = ink(find_strokes({.normals = &normals, .frame_height = 540}, {}));
+    const double crease = ink(find_strokes({.normals = &normals, .frame = frame, .frame_height = 540}, {}));
     for (const double growth : {step - step_before, crease - crease_before}) CHECK((growth > -0.01 && growth < 25));
     step_before = step;
     crease_before = crease;
@@ -244,7 +280,7 @@ TEST_CASE("moving an orthographic camera back changes no line") {
         draw(frame,
              [&](int x, int y) { return distance + (y > 70 ? 0.5f : static_cast<float>(std::abs(x - 40)) / 16); }),
         6.25f};
-    return find_strokes({.depth = &depth, .camera = {.units_per_pixel = 1.0 / 16}},
+    return find_strokes({.depth = &depth, .camera = {.units_per_pixel = 1.0 / 16}, .frame = frame},
                         {{LineKind::depth, LineKind::folds}});
   };
   CHECK(ink(seen_from(8)) > 140);
@@ -258,19 +294,32 @@ TEST_CASE("a fold is placed within its pixel, and drawn by its true angle") {
     const Depth roof{draw(frame, [&](int x, int y) {
       return static_cast<float>(7 / (1 - std::tan(angle * degree / 2) * std::abs(beside(x, y, 63)) / focal_length));
     })};
-    const Strokes strokes = find_strokes({.depth = &roof, .camera = {focal_length, 0, middle}}, {{LineKind::folds}});
+    const Strokes strokes =
+        find_strokes({.depth = &roof, .camera = {focal_length, 0, middle}, .frame = frame}, {{LineKind::folds}});
     CHECK(strokes.size() == (angle > 40 ? 1 : 0));
     CHECK(worst(strokes, [](Point at) { return std::abs(beside(at.x, at.y, 63)); }) < 0.1);
-    CHECK(ink(find_strokes({.depth = &roof}, {{LineKind::folds}})) == doctest::Approx(ink(strokes)).epsilon(0.02));
+    CHECK(ink(find_strokes({.depth = &roof, .frame = frame}, {{LineKind::folds}})) ==
+          doctest::Approx(ink(strokes)).epsilon(0.02));
   }
+}
+
+TEST_CASE("the levels of a rounded depth are no folds") {
+  constexpr float level = 0.05f;
+  const Plane z =
+      draw(frame, [](int x, int) { return std::round((9 + 0.004f * static_cast<float>(x)) / level) * level; });
+  const auto folds = [](const Depth& depth) {
+    return ink(find_strokes({.depth = &depth, .camera = {600}, .frame = frame}, {{LineKind::folds}}));
+  };
+  CHECK(folds({z.copy()}) > 100);
+  CHECK(folds({z.copy(), 0, Plane(frame, level)}) == 0);
 }
 
 TEST_CASE("in a large frame sharp creases stay apart, and a rounded one is a line too") {
   const Vectors normals = tilted([](int x, int) {
     return x < 50 ? (x > 20 && x < 24 ? 70.0f : 0) : std::clamp(static_cast<float>(x - 60) * 8, 0.0f, 64.0f);
   });
-  CHECK(find_strokes({.normals = &normals, .frame_height = 540}, {}).size() == 2);
-  const Strokes strokes = find_strokes({.normals = &normals, .frame_height = 1080}, {});
+  CHECK(find_strokes({.normals = &normals, .frame = frame, .frame_height = 540}, {}).size() == 2);
+  const Strokes strokes = find_strokes({.normals = &normals, .frame = frame, .frame_height = 1080}, {});
   CHECK(strokes.size() == 3);
   CHECK(ink(strokes) == doctest::Approx(300).epsilon(0.05));
 }
@@ -336,7 +385,7 @@ TEST_CASE("a painted border is a line, by its contrast") {
   for (const float contrast : {0.03f, 0.2f}) {
     const Formula paint = [&](int x, int y) { return 0.4f + contrast * disc(middle.x, middle.y, 30)(x, y); };
     const Vectors albedo{draw(frame, paint), draw(frame, paint), Plane(frame, 0.5f)};
-    const Strokes strokes = find_strokes({.albedo = &albedo}, {{LineKind::albedo}});
+    const Strokes strokes = find_strokes({.albedo = &albedo, .frame = frame}, {{LineKind::albedo}});
     if (contrast < 0.1) CHECK(strokes.empty());
     if (contrast > 0.1) check_ring(strokes, 30, 0.2);
   }
@@ -359,8 +408,7 @@ TEST_CASE("crowded lines may be less wide than the contour of something large be
 TEST_CASE("steadying averages a line along its motion, and leaves no ghost of what is covered") {
   const auto line_at = [](double x) {
     Stroke stroke;
-    for (int y = 20; y < 80; ++y)
-      stroke.points.push_back({.at = {x, 1.0 * y}, .depth = 10, .front = {}, .behind = {}, .also = {}});
+    for (int y = 20; y < 80; ++y) stroke.points.push_back({.at = {x, 1.0 * y}, .depth = 10});
     return Strokes{stroke};
   };
   const std::array<Plane, 2> back{Plane(frame, -3.0f), Plane(frame, 0.0f)}, on{Plane(frame, 3.0f), Plane(frame, 0.0f)};

@@ -8,7 +8,6 @@
 #include "kernels/lines/hysteresis.h"
 #include "kernels/lines/line_raster.h"
 #include "kernels/lines/steps.h"
-#include "kernels/lines/tensor_voting.h"
 #include "kernels/lines/turns.h"
 
 namespace limn {
@@ -25,12 +24,12 @@ void save(const fs::path& file, const Plane& plane) {
 }
 
 /// Each point is as wide as it is strong.
-Plane drawn(const kernels::Traces& traces) {
+Plane drawn(const kernels::Strokes& strokes) {
   std::vector<kernels::PenLine> lines;
-  for (const kernels::Trace& trace : traces) {
+  for (const kernels::Stroke& stroke : strokes) {
     kernels::PenLine& line = lines.emplace_back();
-    for (int i = 0; i <= trace.size(); ++i)
-      line.points.push_back({(trace[i].at - kernels::centre_of({shown.x0, shown.y0})) * zoom, trace[i].strength});
+    for (int i = 0; i <= stroke.size(); ++i)
+      line.points.push_back({(stroke[i].at - kernels::centre_of({shown.x0, shown.y0})) * zoom, stroke[i].strength});
   }
   Plane paper({0, 0, shown.width() * zoom, shown.height() * zoom}, 1.0f);
   const kernels::LineRaster raster(lines, paper.box(), 1);
@@ -55,26 +54,22 @@ void draw_stages(const fs::path& root, const fs::path& folder) {
 
   const Scene knight = load(root / "examples/renders/knight.exr");
   const kernels::LineSettings settings;
-  kernels::Traces traces = trace_steps(kernels::Relief(*knight.depth, {}), static_cast<float>(settings.depth_step));
-  std::ranges::move(trace_turns(knight.normals->xyz, {settings.crease_angle}), std::back_inserter(traces));
+  kernels::Strokes strokes = trace_steps(kernels::Relief(*knight.depth, {}), static_cast<float>(settings.depth_step));
+  std::ranges::move(trace_turns(knight.normals->xyz, {settings.crease_angle}), std::back_inserter(strokes));
   save(folder / "stage-borders.png",
        drawn(trace_shapes(read_objects(knight, knight.objects(""), knight.canvas).strata.front())));
-  save(folder / "stage-traces.png", drawn(traces));
-  for_each_trace(traces, kernels::apply_hysteresis);
-  save(folder / "stage-hysteresis.png", drawn(traces));
-  fade_unsupported(traces, 1, knight.canvas);
-  save(folder / "stage-voting.png", drawn(traces));
-  for_each_trace(traces, kernels::fit_arcs);
-  save(folder / "stage-arcs.png", drawn(traces));
+  save(folder / "stage-traces.png", drawn(strokes));
+  for_each_stroke(strokes, kernels::apply_hysteresis);
+  save(folder / "stage-hysteresis.png", drawn(strokes));
+  for (kernels::Stroke& stroke : strokes) fade_short_stretches(stroke, knight.canvas);
+  save(folder / "stage-length.png", drawn(strokes));
+  for_each_stroke(strokes, kernels::fit_arcs);
+  save(folder / "stage-arcs.png", drawn(strokes));
 
   const Reading reading = read_objects(knight, knight.objects(""), knight.canvas);
-  traces.clear();
-  for (const kernels::Stroke& stroke : find_strokes(
-           {.objects = reading.strata, .depth = knight.depth.get(), .normals = &knight.normals->xyz}, settings)) {
-    traces.push_back({{}, stroke.closed});
-    for (const kernels::StrokePoint& point : stroke.points) traces.back().points.push_back({point, {}});
-  }
-  save(folder / "stage-strokes.png", drawn(traces));
+  const kernels::LinePasses passes{
+      .objects = reading.strata, .depth = knight.depth.get(), .normals = &knight.normals->xyz, .frame = knight.canvas};
+  save(folder / "stage-strokes.png", drawn(find_strokes(passes, settings)));
 }
 
 }  // namespace

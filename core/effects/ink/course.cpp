@@ -13,15 +13,13 @@ constexpr double side_reach = 8;
 /// Bounds the work on a stroke whose points all but coincide.
 constexpr double least_spacing = 0.1;
 
-double length_of(kernels::Point vector) { return std::sqrt(vector.x * vector.x + vector.y * vector.y); }
-
 }  // namespace
 
 Course::Course(const kernels::Stroke& stroke, double aspect)
     : stroke_(stroke), aspect_(aspect), travelled_(stroke.points.size()) {
   for (int i = 0; i < size(); ++i) {
     travelled_[i] = length_;
-    length_ += length_of(between(i, step(i, 1)));
+    length_ += kernels::length(between(i, step(i, 1)));
   }
   direction_reach_ = std::min(points_in(direction_reach), std::max(size() / 4, 1));
 }
@@ -37,10 +35,6 @@ double Course::to_free_end(int i) const {
                   stroke_.last_is_free ? length_ - travelled_[i] : never);
 }
 
-int Course::past_end(int i) const {
-  return stroke_.closed ? (i % size() + size()) % size() : std::clamp(i, 0, size() - 1);
-}
-
 int Course::points_in(double pixels) const {
   const double spacing = std::max(length_ / (stroke_.closed ? size() : size() - 1), least_spacing);
   return std::clamp(static_cast<int>(std::lround(pixels / spacing)), 1, std::max(size() / 2, 1));
@@ -48,7 +42,7 @@ int Course::points_in(double pixels) const {
 
 kernels::Point Course::direction(int i) const {
   const kernels::Point chord = between(step(i, -direction_reach_), step(i, direction_reach_));
-  const double length = length_of(chord);
+  const double length = kernels::length(chord);
   return length > 0 ? kernels::Point{chord.x / length, chord.y / length} : kernels::Point{1, 0};
 }
 

@@ -9,17 +9,14 @@ class Course {
  public:
   Course(const kernels::Stroke& stroke, double aspect);
 
-  int size() const { return static_cast<int>(stroke_.points.size()); }
+  int size() const { return stroke_.size(); }
   double length() const { return length_; }
   /// Along the line from its first point to point i.
   double travelled(int i) const { return travelled_[i]; }
   /// Along the line from point i to the nearest free end; infinite if it has none.
   double to_free_end(int i) const;
   /// The point that many on from i: round a loop, or as far as an end.
-  int step(int i, int by) const {
-    const int next = i + by;
-    return next >= 0 && next < size() ? next : past_end(next);
-  }
+  int step(int i, int by) const { return stroke_.index(i + by); }
   /// Of length 1, taken over a few pixels.
   kernels::Point direction(int i) const;
   /// For each point, at right angles to the line and from its front side to the other. Of length 1, or less where it is
@@ -39,7 +36,6 @@ class Course {
   }
 
  private:
-  int past_end(int i) const;
   kernels::Point between(int from, int to) const;
 
   const kernels::Stroke& stroke_;

@@ -27,7 +27,6 @@ struct Style {
 struct Parts {
   std::vector<Style> styles;  ///< With their colours as working values.
   std::vector<Stratum> strata;
-  kernels::FilledPixels filled;  ///< By any object, whether it is a part or not.
 };
 
 /// At a cost that does not grow with the number of items.
@@ -62,6 +61,6 @@ ContourPoint contour_point(const Stage& stage, const Style& style, const kernels
                            kernels::Point along, kernels::Pixel inside, kernels::Pixel outside, kernels::Anchor anchor);
 
 /// The bands as one coat, with the nearer ones on top.
-Coat paint_bands(const Stage& stage, const Parts& parts, std::vector<Band> bands, Occluders occluders);
+Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluders);
 
 }  // namespace limn::outline

@@ -16,16 +16,15 @@ std::vector<Band> trace_inner_bands(const Stage& stage, const Parts& parts, bool
       return is_solid ? shapes.label(pixel) : 0;
     };
     const kernels::LinePasses inputs{.depth = stage.scene.depth.get(),
-                                     .reading = {{}, {}, stratum.visibility, stratum.softness}};
+                                     .reading = {{}, {}, stratum.visibility, stratum.softness},
+                                     .frame = stage.canvas()};
     for (const kernels::Stroke& stroke : find_strokes(inputs, {{kernels::LineKind::depth}})) {
-      for (std::size_t i = 0; i < stroke.points.size(); ++i) {
-        const kernels::StrokePoint& point = stroke.points[i];
+      for (int i = 0; i < stroke.size(); ++i) {
+        const kernels::StrokePoint& point = stroke[i];
         const Id part = solid_part(point.front), behind = solid_part(point.behind);
         if (part == 0 || (merge ? behind == 0 : behind != part)) continue;
-        const kernels::Point along =
-            stroke.points[std::min(i + 1, stroke.points.size() - 1)].at - stroke.points[i > 0 ? i - 1 : 0].at;
-        ContourPoint own = contour_point(stage, parts.styles[part - 1], point, along, point.front, point.behind,
-                                         {point.front.x, point.front.y, point.depth});
+        ContourPoint own = contour_point(stage, parts.styles[part - 1], point, stroke.direction(i, 1), point.front,
+                                         point.behind, {point.front.x, point.front.y, point.depth});
         own.reach *= point.strength * kernels::Smoothstep{0, kernels::clear_lead}(point.lead);
         found.emplace_back(part, own);
       }

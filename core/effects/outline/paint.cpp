@@ -61,14 +61,8 @@ struct Painting {
 
 class Strip {
  public:
-  Strip(const Stage& stage, const Parts& parts, Occluders occluders, const Box& box, bool is_one_color)
-      : stage_(stage),
-        filled_(parts.filled),
-        occluders_(occluders),
-        box_(box),
-        open_(box, 1.0f),
-        edge_places_(box),
-        sum_{} {
+  Strip(const Stage& stage, Occluders occluders, const Box& box, bool is_one_color)
+      : stage_(stage), occluders_(occluders), box_(box), open_(box, 1.0f), edge_places_(box), sum_{} {
     for (int c = is_one_color ? 3 : 0; c < 4; ++c) sum_[c] = Plane(box, 0.0f);
   }
 
@@ -137,7 +131,7 @@ class Strip {
     if (occluders_ == Occluders::none) return 1;
     const Depth& depth = *band.depth;
     if (*depth.z.at(pixel.x, y) >= point.anchor.z || point.softness > 0 || pixel.coverage >= kernels::solid_coverage ||
-        !hides(depth, filled_, point.anchor, pixel.x, y))
+        !hides(depth, point.anchor, pixel.x, y))
       return 1;
     const bool by_parts = occluders_ == Occluders::other_parts && band.shapes;
     return !by_parts ? 0 : band.shapes->box().contains(pixel.x, y) ? band.shapes->of(0, {pixel.x, y}) : 1;
@@ -175,7 +169,6 @@ class Strip {
   }
 
   const Stage& stage_;
-  const kernels::FilledPixels& filled_;
   Occluders occluders_;
   Box box_;
   Plane open_;         ///< The share of each pixel that a band farther off may still take.
@@ -194,7 +187,7 @@ float median_depth(const Band& band) {
 
 }  // namespace
 
-Coat paint_bands(const Stage& stage, const Parts& parts, std::vector<Band> bands, Occluders occluders) {
+Coat paint_bands(const Stage& stage, std::vector<Band> bands, Occluders occluders) {
   std::multimap<float, std::pair<const Band*, ContourBand>> by_depth;  // At one depth, the later is on top.
   Box box;
   for (std::size_t i = bands.size(); i-- > 0;) {
@@ -218,7 +211,7 @@ Coat paint_bands(const Stage& stage, const Parts& parts, std::vector<Band> bands
       }
     }
     for (const Box& area : kernels::side_by_side(std::move(boxes))) {
-      Strip strip(stage, parts, occluders, area, painting.is_one_color);
+      Strip strip(stage, occluders, area, painting.is_one_color);
       for (const auto& [band, pixels, piece] : pieces) strip.add(*band, *pixels, piece);
       strip.finish(painting.strips[i]);
     }

@@ -58,7 +58,7 @@ Parts find_parts(const Stage& stage, const std::vector<Selected>& items) {
   const IdPass* pass = items.front().pass;
   const bool of_one_pass = pass != nullptr && std::ranges::count(items, pass, &Selected::pass) == std::ssize(items);
   const Reading reading = of_one_pass ? reading_of_objects(stage, *pass, items) : reading_of_mattes(stage, items);
-  Parts parts{{}, reading.strata, reading.filled};
+  Parts parts{{}, reading.strata};
   for (const Selected& item : items) {
     Color& color = parts.styles.emplace_back(std::any_cast<Style>(item.style)).color;
     color = {stage.working(color), color.opacity};

@@ -15,8 +15,8 @@ namespace limn::outline {
 namespace {
 
 using kernels::Pixel;
-using kernels::Trace;
-using kernels::TracePoint;
+using kernels::Stroke;
+using kernels::StrokePoint;
 
 /// The part that has most of the pixel, or of those around it.
 Id part_at(const kernels::Coverage& parts, Pixel pixel) {
@@ -27,17 +27,17 @@ Id part_at(const kernels::Coverage& parts, Pixel pixel) {
   return most.id;
 }
 
-/// For each point of the trace, the sharp corner that it is at, if any.
-std::vector<std::shared_ptr<const kernels::Mitre>> mitres_of(const Trace& trace, double aspect) {
-  std::vector<std::shared_ptr<const kernels::Mitre>> mitres(trace.size());
-  for (const kernels::Corner& corner : corners_on_screen(trace, aspect)) {
+/// For each point of the stroke, the sharp corner that it is at, if any.
+std::vector<std::shared_ptr<const kernels::Mitre>> mitres_of(const Stroke& stroke, double aspect) {
+  std::vector<std::shared_ptr<const kernels::Mitre>> mitres(stroke.size());
+  for (const kernels::Corner& corner : corners_on_screen(stroke, aspect)) {
     if (corner.mitre() > kernels::mitre_limit) continue;
     const double side = dot(across(corner.in), corner.outward()) > 0 ? 1 : -1;
     const auto mitre = shared(kernels::Mitre{{corner.apex.x / aspect, corner.apex.y},
                                              across(corner.in) * side,
                                              across(corner.out) * side,
                                              static_cast<float>(corner.mitre())});
-    for (int i = corner.first; i <= corner.last; ++i) mitres[(i + trace.size()) % trace.size()] = mitre;
+    for (int i = corner.first; i <= corner.last; ++i) mitres[(i + stroke.size()) % stroke.size()] = mitre;
   }
   return mitres;
 }
@@ -50,10 +50,10 @@ struct Tracer {
   Occluders occluders;
 
   /// Adds the point of the band that the shape on one side has there, if it has one.
-  void add_side(const Trace& trace, const kernels::SideAnchors& anchors, int i, bool is_front,
+  void add_side(const Stroke& stroke, const kernels::SideAnchors& anchors, int i, bool is_front,
                 const std::shared_ptr<const kernels::Mitre>& mitre, PartPoints& found) const {
-    if (!is_front && (trace[i].wire() != 0 || trace[i].behind_id == 0)) return;
-    TracePoint point = trace[i];
+    if (!is_front && (stroke[i].wire() != 0 || stroke[i].behind_id == 0)) return;
+    StrokePoint point = stroke[i];
     if (!is_front) point.swap_sides();
     const Id part = &by_part == &shapes ? point.front_id : part_at(by_part, point.front);
     if (point.front_id == 0 || part == 0 || !parts.styles[part - 1].has_band()) return;
@@ -70,7 +70,7 @@ struct Tracer {
       anchor = anchor_of(shapes, point.front_id, *depth, point.front, point.visibility);
       if (is_front) anchor.z = point.depth;
     }
-    const kernels::Point along = trace.direction(i), aside = across(along) * (1 + point.softness);
+    const kernels::Point along = stroke.direction(i), aside = across(along) * (1 + point.softness);
     std::array sides{point.front, point.behind};
     // Under blur, grain can turn two neighbours round.
     if (point.softness != 0)
@@ -145,30 +145,30 @@ std::vector<Band> trace_bands(const Stage& stage, const Parts& parts, const Stra
                               Occluders occluders, bool merge) {
   Stratum traced = stratum;
   if (merge) traced.shapes = shared(stratum.shapes->relabelled(stratum.shapes->box(), [](Id) { return 1; }));
-  kernels::Traces traces = trace_shapes(traced);
-  for_each_trace(traces, [](Trace& trace) {  // A sharp contour is left as it is, to meet the picture's own edge.
-    if (std::ranges::any_of(trace.points, [](const TracePoint& point) { return point.softness > 0; })) fit_arcs(trace);
+  kernels::Strokes strokes = trace_shapes(traced);
+  for_each_stroke(strokes, [](Stroke& stroke) {  // A sharp contour is left as it is, to meet the picture's own edge.
+    if (std::ranges::any_of(stroke.points, [](const StrokePoint& point) { return point.softness > 0; }))
+      fit_arcs(stroke);
   });
-  std::vector<kernels::SideAnchors> anchors(traces.size());
-  order_sides(traces, traced.shapes.get(), depth, stage.canvas(), anchors);
+  std::vector<kernels::SideAnchors> anchors(strokes.size());
+  order_sides(strokes, traced.shapes.get(), depth, stage.canvas(), anchors);
 
   const bool any_sharp = std::ranges::count(parts.styles, std::optional(Corners::sharp), &Style::corners) > 0;
   const Tracer tracer{stage, parts, *stratum.shapes, *traced.shapes, depth, occluders};
-  std::vector<std::vector<PartPoints>> by_trace(traces.size());
-  for_each_trace(traces, [&](Trace& trace) {
-    const std::size_t number = &trace - traces.data();
-    const auto mitres = any_sharp ? mitres_of(trace, stage.aspect()) : decltype(mitres_of(trace, 1))();
+  std::vector<std::vector<PartPoints>> by_stroke(strokes.size());
+  for_each_stroke(strokes, [&](Stroke& stroke, int number) {
+    const auto mitres = any_sharp ? mitres_of(stroke, stage.aspect()) : decltype(mitres_of(stroke, 1))();
     const auto add = [&](int k, PartPoints& found) {  // All the fronts, and then all the other sides.
-      const int i = k % trace.size();
-      if (trace[i].strength >= 0.5f)
-        tracer.add_side(trace, anchors[number], i, k == i, any_sharp ? mitres[i] : nullptr, found);
+      const int i = k % stroke.size();
+      if (stroke[i].strength >= 0.5f)
+        tracer.add_side(stroke, anchors[number], i, k == i, any_sharp ? mitres[i] : nullptr, found);
     };
-    by_trace[number] =
-        kernels::collect_parts<PartPoints::value_type>(0, 2 * trace.size(), kernels::points_worth_a_task, add);
-    trace = {};
+    by_stroke[number] =
+        kernels::collect_parts<PartPoints::value_type>(0, 2 * stroke.size(), kernels::points_worth_a_task, add);
+    stroke = {};
   });
   std::vector<PartPoints> found;
-  for (std::vector<PartPoints>& some : by_trace) std::ranges::move(some, std::back_inserter(found));
+  for (std::vector<PartPoints>& some : by_stroke) std::ranges::move(some, std::back_inserter(found));
   return bands_of(found, parts, {traced.shapes, 1, nullptr, depth}, merge);
 }
 

@@ -12,7 +12,7 @@ inline Param corners_param(std::optional<Corners>& corners) {
                 "Sharp corners are mitred, for machines and pixel art. Default: round.");
 }
 
-/// Of a stroke or a trace, in pixel heights.
+/// Of a stroke, in pixel heights.
 std::vector<kernels::Corner> corners_on_screen(const auto& line, double aspect) {
   std::vector<kernels::Point> places;
   places.reserve(line.points.size());

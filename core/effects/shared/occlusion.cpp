@@ -17,8 +17,7 @@ void Occlusion::want(Needs& needs, bool exact) const {
 Plane Occlusion::occluders(const Stage& stage, const Matte& matte, const Box& region) const {
   if (!on(stage)) return {};
   const Shape shape = plane_shape(stage.scene, stage.selection, matte);
-  return find_occluders(stage.view(*shape.matte), *shape.depth, shape.filled, *shape.softness,
-                        intersect(region, stage.canvas()));
+  return find_occluders(stage.view(*shape.matte), *shape.depth, *shape.softness, intersect(region, stage.canvas()));
 }
 
 Plane Occlusion::holdout(const Stage& stage, const Matte& matte, const Box& region) const {

@@ -1,10 +1,14 @@
-#include "kernels/lines/trace.h"
-
-#include "kernels/image/parallel.h"
+#include "kernels/lines/stroke.h"
 
 namespace limn::kernels {
 
-double Trace::extent() const {
+Point Stroke::outward(int i, int reach, double aspect) const {
+  const Point along = direction(i, reach), side = unit(across({along.x * aspect, along.y}));
+  const double way = dot(side, centre_of(points[i].behind) - centre_of(points[i].front));
+  return side * (way > 0 ? 1 : way < 0 ? -1 : 0);
+}
+
+double Stroke::extent() const {
   double sum = 0;
   for (int i = 0; i < size(); ++i) sum += length((*this)[i + 1].at - points[i].at);
   return sum;
@@ -39,16 +43,12 @@ void average_along(std::span<float> values, int reach, bool closed) {
   }
 }
 
-void Trace::average(float TracePoint::*member, int reach, float least) {
+void Stroke::average(float StrokePoint::*member, int reach, float least) {
   thread_local std::vector<float> values;
   values.resize(points.size());
   for (int i = 0; i < size(); ++i) values[i] = points[i].*member;
   average_along(values, reach, closed);
   for (int i = 0; i < size(); ++i) points[i].*member = std::max(values[i], least);
-}
-
-void for_each_trace(Traces& traces, const std::function<void(Trace&)>& body) {
-  for_each_index(static_cast<int>(traces.size()), 4, [&](int i) { body(traces[i]); });
 }
 
 }  // namespace limn::kernels
