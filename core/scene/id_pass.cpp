@@ -76,7 +76,7 @@ Matte IdPass::matte(const std::set<Id>& ids) const {
   return plane;
 }
 
-kernels::Coverage IdPass::coverage(const Box& region) const {
+kernels::Coverage IdPass::coverage(const Box& region, const std::function<Id(Id)>& label_of) const {
   kernels::Coverage coverage(region);
   kernels::for_each_strip(region, [&](int y0, int y1) {
     std::vector<std::span<const Run>> ranks;
@@ -94,7 +94,8 @@ kernels::Coverage IdPass::coverage(const Box& region) const {
           if (rank.empty()) continue;
           const Run& run = rank.front();
           end = std::min(end, run.x0 > x ? run.x0 : run.x1);
-          if (run.x0 <= x && run.id != 0) add_share(shares, {run.id, run.coverage});
+          const Id id = run.x0 > x ? 0 : label_of ? label_of(run.id) : run.id;
+          if (id != 0) add_share(shares, {id, run.coverage});
         }
         coverage.set(x, end, y, shares);
       }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -53,8 +54,8 @@ class IdPass {
   Matte matte(const std::set<Id>& ids) const;
   /// The sum of each of those objects' coverage times its weight, over their bounds, in one pass however many they are.
   Plane weighted(const std::map<Id, float>& weights) const;
-  /// Of a part of the canvas. What no object covers has ID 0.
-  kernels::Coverage coverage(const Box& region) const;
+  /// Of a part of the canvas. What no object covers has ID 0. `label_of` replaces IDs, as in Coverage::relabelled.
+  kernels::Coverage coverage(const Box& region, const std::function<Id(Id)>& label_of = {}) const;
   /// Whether any object covers only part of a pixel, as none does in an index pass.
   bool is_anti_aliased() const { return is_anti_aliased_; }
   Box bounds(const std::set<Id>& ids) const;

@@ -8,14 +8,14 @@ namespace {
 
 using kernels::Coverage;
 
-/// Pixels around a shape's bounds, which its contour and the slices through its wires may need.
-constexpr int margin = 4;
-
-Box around(const Box& bounds, const Scene& scene) { return intersect(bounds.grown(margin), scene.canvas); }
-
 Scene::Shared<IdPass> shared_pass(const Scene& scene, const IdPass* pass) {
   const auto found = std::ranges::find(scene.ids, pass, &Scene::Shared<IdPass>::get);
   return found != scene.ids.end() ? *found : pass != nullptr ? scene.materials : nullptr;
+}
+
+/// An opaque, sharp index pass has no strata, visibility or softness, which need the whole frame to be read.
+bool is_plain(const Scene& scene, const IdPass* pass) {
+  return pass != nullptr && !pass->is_anti_aliased() && !scene.alpha && (!scene.depth || scene.depth->speckled.empty());
 }
 
 /// The most that the planes have, over the first one's box.
@@ -39,13 +39,28 @@ std::optional<Selected> as_objects(const std::vector<Selected>& groups) {
   return all;
 }
 
-Reading read_objects(const Scene& scene, const IdPass* pass, Box region) {
-  // Strata, visibility and softness need the whole frame. An opaque, sharp index pass has none of them.
-  if (pass == nullptr || pass->is_anti_aliased() || scene.alpha || (scene.depth && !scene.depth->speckled.empty()))
-    region = scene.canvas;
-  return scene.memo->recall(std::tuple(shared_pass(scene, pass), scene.depth, scene.alpha, region), [&] {
-    return read_frame(pass != nullptr ? pass->coverage(region) : Coverage(), scene.depth.get(), scene.alpha.get());
+Box around(const Box& bounds, const Scene& scene) { return intersect(bounds.grown(4), scene.canvas); }
+
+Reading read_objects(const Scene& scene, const IdPass* pass) {
+  return scene.memo->recall(std::tuple(shared_pass(scene, pass), scene.depth, scene.alpha, scene.canvas), [&] {
+    return read_frame(pass != nullptr ? pass->coverage(scene.canvas) : Coverage(), scene.depth.get(),
+                      scene.alpha.get());
   });
+}
+
+Reading read_without_shapes(const Scene& scene, const IdPass* pass) {
+  return is_plain(scene, pass) ? Reading() : read_objects(scene, pass);
+}
+
+std::vector<Stratum> read_relabelled(const Scene& scene, const IdPass& pass, const Box& bounds,
+                                     const Coverage::Labels& label_of) {
+  const Box region = around(bounds, scene);
+  if (region.empty()) return {};
+  if (is_plain(scene, &pass)) return {{std::make_shared<Coverage>(pass.coverage(region, label_of))}};
+  std::vector<Stratum> strata = read_objects(scene, &pass).strata;
+  for (Stratum& stratum : strata)
+    stratum.shapes = std::make_shared<Coverage>(stratum.shapes->relabelled(region, label_of));
+  return strata;
 }
 
 Reading read_matte(const Scene& scene, const Matte& matte) {
@@ -56,7 +71,7 @@ Reading read_matte(const Scene& scene, const Matte& matte) {
 
 Plane reading_view(const Scene& scene, std::string_view name) {
   constexpr float white_sigma = 4;
-  const Reading reading = read_objects(scene, scene.objects(""), {});
+  const Reading reading = read_without_shapes(scene, scene.objects(""));
   Plane view(scene.canvas);
   kernels::for_each_row(view.box(), [&](int y) {
     for (int x = view.box().x0; x < view.box().x1; ++x) {
@@ -70,7 +85,7 @@ Plane reading_view(const Scene& scene, std::string_view name) {
 
 Stratum as_stratum(const Scene& scene, const IdPass& pass, const std::set<Id>& ids) {
   const Box box = around(pass.bounds(ids), scene);
-  const Reading reading = read_objects(scene, &pass, box);
+  const Reading reading = read_objects(scene, &pass);
   Stratum shape{nullptr, reading.visibility, reading.softness};
   Plane matte(box, 0.0f);
   for (int i = 0, used = 0; i < std::ssize(reading.strata); ++i) {
@@ -97,7 +112,7 @@ Shape plane_shape(const Scene& scene, const Selection& selection, const Matte& c
 
 Shape plane_shape(const Scene& scene, const Selected& item, double detail) {
   const Matte coverage = item.coverage();
-  const Reading reading = item.pass != nullptr ? read_objects(scene, item.pass, {}) : read_matte(scene, coverage);
+  const Reading reading = item.pass != nullptr ? read_without_shapes(scene, item.pass) : read_matte(scene, coverage);
   if (coverage->empty() || (reading.is_opaque() && detail == 0)) return {coverage, reading.softness, scene.depth};
   const auto matte_of = [](const Coverage& shape) { return shape.matte(shape.box(), [](Id) { return true; }); };
   const Stratum stratum = item.pass != nullptr ? as_stratum(scene, *item.pass, item.ids) : reading.strata.front();

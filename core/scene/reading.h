@@ -10,8 +10,16 @@ using kernels::Detail;
 using kernels::Reading;
 using kernels::Stratum;
 
-/// Of one of the scene's ID passes or, given null, of its depth alone. The shapes cover at least `region`.
-Reading read_objects(const Scene& scene, const IdPass* pass, Box region);
+/// A shape's bounds, with the pixels that its contour and the slices through its wires may need.
+Box around(const Box& bounds, const Scene& scene);
+
+/// Of one of the scene's ID passes or, given null, of its depth alone.
+Reading read_objects(const Scene& scene, const IdPass* pass);
+/// The same, but it may lack the strata, which saves time.
+Reading read_without_shapes(const Scene& scene, const IdPass* pass);
+/// Its strata around the bounds, with each ID replaced as Coverage::relabelled does.
+std::vector<Stratum> read_relabelled(const Scene& scene, const IdPass& pass, const Box& bounds,
+                                     const kernels::Coverage::Labels& label_of);
 /// Of a matte, as one object whose ID is 1, around the matte's bounds.
 Reading read_matte(const Scene& scene, const Matte& matte);
 

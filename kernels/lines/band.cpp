@@ -156,7 +156,7 @@ ContourBand::ContourBand(std::span<const ContourPoint> points, const Coverage* s
     farthest_ = std::max(farthest_, point.farthest() + reach_of_blur * point.softness);
     pixels = unite(pixels, pixel_of(point));
   }
-  farthest_ += std::max(aspect_, 1.0f);
+  farthest_ = std::max(farthest_ + std::max(aspect_, 1.0f) / 2, close_by * std::max(aspect_, 1.0f));
   // A point is up to a pixel from its own.
   const auto margin = [](float length, int most) { return static_cast<int>(std::min<float>(length, most)) + 2; };
   across_ = margin(farthest_ / aspect_, limits.width()), down_ = margin(farthest_, limits.height());

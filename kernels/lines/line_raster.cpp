@@ -178,29 +178,23 @@ struct Passage {
 
 void add_passages(const std::vector<PenPoint>& points, int line, const Box& limits, float aspect,
                   std::vector<Passage>& found) {
-  std::vector<Passage> open, still_open;  // Those of the last piece, and of this one.
+  thread_local std::vector<std::size_t> latest;  // For each strip, where in `found` its last passage may be.
+  latest.resize(limits.height() / tile_size + 1);
   for (int i = 0; i + 1 < std::ssize(points); ++i) {
     const Piece piece{points[i], points[i + 1], aspect};
     const Box box = std::max(piece.from.radius, piece.to.radius) > 0 ? piece.bounds(limits) : Box();
-    const int first = (box.y0 - limits.y0) / tile_size,
-              last = box.empty() ? first - 1 : (box.y1 - 1 - limits.y0) / tile_size;
-    still_open.clear();
-    for (int strip = first; strip <= last; ++strip) still_open.push_back({strip, {line, i, i}});
-    for (const Passage& passage : open) {
-      if (passage.strip < first || passage.strip > last) {
-        found.push_back(passage);
-      } else {
-        still_open[passage.strip - first] = passage;
+    for (int strip = (box.y0 - limits.y0) / tile_size; !box.empty() && limits.y0 + strip * tile_size < box.y1;
+         ++strip) {
+      std::size_t& k = latest[strip];
+      if (k >= found.size() || found[k].strip != strip || found[k].pieces.line != line || found[k].pieces.end != i) {
+        k = found.size();
+        found.push_back({strip, {line, i, i}});
       }
+      ++found[k].pieces.end;
+      found[k].box = unite(found[k].box, box);
+      found[k].is_wide |= piece.core > tile_radius(aspect);
     }
-    for (Passage& passage : still_open) {
-      ++passage.pieces.end;
-      passage.box = unite(passage.box, box);
-      passage.is_wide |= piece.core > tile_radius(aspect);
-    }
-    open.swap(still_open);
   }
-  found.insert(found.end(), open.begin(), open.end());
 }
 
 void hand_over(TileRow& strip, const LineRaster::RowTaker& take) {

@@ -1,6 +1,7 @@
 #include "kernels/lines/relief.h"
 
 #include "kernels/image/parallel.h"
+#include "kernels/image/rows.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/lines/relief.cpp"
@@ -10,11 +11,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace limn::kernels::HWY_NAMESPACE {
-
-void negate_row(const float* in, float* out, int count) {
-  map_row(
-      out, count, [](auto /*d*/, auto z) { return hn::Neg(z); }, in);
-}
 
 void least_rise_row(const Relief& relief, int y, float share, bool with_uncertainty, float* out) {
   const Box& box = relief.box();
@@ -79,7 +75,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace limn::kernels {
 
-HWY_EXPORT(negate_row);
 HWY_EXPORT(least_rise_row);
 HWY_EXPORT(shape_normal_row);
 
@@ -109,22 +104,19 @@ Relief::Relief(const Depth& depth, const LineCamera& camera)
   const int width = box().width();
   for_each_row(heights_.box(), [&](int y) {
     float* row = heights_.at(box().x0, y);
-    const auto convert = is_inverse() ? nearness : HWY_DYNAMIC_DISPATCH(negate_row);
-    convert(depth.z.row(box().clamp_y(y)), row, width);
+    if (is_inverse()) nearness(depth.z.row(box().clamp_y(y)), row, width);
+    if (!is_inverse()) scale_and_offset(depth.z.row(box().clamp_y(y)), -1, 0, row, width);
     std::fill_n(row - margin, margin, row[0]);
     std::fill_n(row + width, margin, row[width - 1]);
   });
 }
 
-float Relief::pixel_share() const {
-  if (camera_.focal_length > 0) return static_cast<float>(1 / camera_.focal_length);
-  return is_inverse() ? 1.0f / static_cast<float>(box().width())
-                      : static_cast<float>(camera_.units_per_pixel / depth_.yardstick);
-}
-
 float Relief::slope_noise(Pixel pixel) const {
   if (depth_.uncertainty.empty()) return 0;
-  return depth_.uncertainty_at(pixel.x, pixel.y) / (depth_.scale_at(*depth_.z.at(pixel.x, pixel.y)) * pixel_share());
+  const double pixel_width = camera_.focal_length > 0
+                                 ? depth_.scale_at(*depth_.z.at(pixel.x, pixel.y)) / camera_.focal_length
+                                 : camera_.units_per_pixel;
+  return static_cast<float>(depth_.uncertainty_at(pixel.x, pixel.y) / pixel_width);
 }
 
 void Relief::least_rises(int y, float share, bool with_uncertainty, float* out) const {

@@ -22,8 +22,6 @@ class Relief {
   float background() const { return is_inverse() ? 0 : -background_depth; }
   /// With a focal length or else a pixel's size, and a principal point.
   const LineCamera& camera() const { return camera_; }
-  /// A pixel's width, as a share of Depth::scale_at.
-  float pixel_share() const;
   /// How much the uncertainty there may tilt a pixel, as a slope.
   float slope_noise(Pixel pixel) const;
 

@@ -122,7 +122,7 @@ Plane Coverage::matte(const Box& region, const std::function<bool(std::uint32_t)
   return sum;
 }
 
-Coverage Coverage::relabelled(const Box& region, const std::function<std::uint32_t(std::uint32_t)>& label_of) const {
+Coverage Coverage::relabelled(const Box& region, const Labels& label_of) const {
   Coverage result(region);
   for_each_strip(region, [&](int y0, int y1) {
     std::vector<Share> merged;

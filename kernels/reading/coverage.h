@@ -25,6 +25,7 @@ class Coverage {
     float amount;
   };
   using Shares = std::span<const Share>;
+  using Labels = std::function<std::uint32_t(std::uint32_t)>;
 
   /// Every pixel is yet to be set.
   explicit Coverage(const Box& box = {});
@@ -93,7 +94,7 @@ class Coverage {
   /// The summed coverage, over `region`, of the objects for which wanted(id).
   Plane matte(const Box& region, const std::function<bool(std::uint32_t)>& wanted) const;
   /// Over `region`, with each ID replaced by label_of(id). Objects that get one ID add up, and 0 takes one away.
-  Coverage relabelled(const Box& region, const std::function<std::uint32_t(std::uint32_t)>& label_of) const;
+  Coverage relabelled(const Box& region, const Labels& label_of) const;
 
  private:
   /// Equal pixels, up to `end`. Few hold over two objects, so the first two shares are at hand.

@@ -53,11 +53,11 @@ void draw_stages(const fs::path& root, const fs::path& folder) {
   save(folder / "stage-softness.png", reading_view(load(root / "bench/frames/figure_defocus.exr"), "softness"));
 
   const Scene knight = load(root / "examples/renders/knight.exr");
+  const Reading reading = read_objects(knight, knight.objects(""));
   const kernels::LineSettings settings;
   kernels::Strokes strokes = trace_steps(kernels::Relief(*knight.depth, {}), static_cast<float>(settings.depth_step));
   std::ranges::move(trace_turns(knight.normals->xyz, {settings.crease_angle}), std::back_inserter(strokes));
-  save(folder / "stage-borders.png",
-       drawn(trace_shapes(read_objects(knight, knight.objects(""), knight.canvas).strata.front())));
+  save(folder / "stage-borders.png", drawn(trace_shapes(reading.strata.front())));
   save(folder / "stage-traces.png", drawn(strokes));
   for_each_stroke(strokes, kernels::apply_hysteresis);
   save(folder / "stage-hysteresis.png", drawn(strokes));
@@ -66,7 +66,6 @@ void draw_stages(const fs::path& root, const fs::path& folder) {
   for_each_stroke(strokes, kernels::fit_arcs);
   save(folder / "stage-arcs.png", drawn(strokes));
 
-  const Reading reading = read_objects(knight, knight.objects(""), knight.canvas);
   const kernels::LinePasses passes{
       .objects = reading.strata, .depth = knight.depth.get(), .normals = &knight.normals->xyz, .frame = knight.canvas};
   save(folder / "stage-strokes.png", drawn(find_strokes(passes, settings)));

@@ -95,14 +95,14 @@ std::vector<kernels::Stroke> Sheet::trace(const kernels::LineSettings& settings,
   const double aspect = stage_.scene.pixel_aspect * to_frame_.x.scale / to_frame_.y.scale;
   kernels::LinePasses inputs{.depth = passes_.depth.get(),
                              .normals = passes_.normals ? &passes_.normals->xyz : nullptr,
-                             .reading = read_objects(passes_, passes_.objects(stage_.cryptomatte), passes_.canvas),
+                             .reading = read_objects(passes_, passes_.objects(stage_.cryptomatte)),
                              .details = std::move(details),
                              .camera = line_camera(stage_.scene.camera, passes_.display, aspect),
                              .frame = passes_.canvas,
                              .frame_height = passes_.display.height()};
   inputs.objects = inputs.reading.strata;
   for (const Matte& mask : stage_.selection.masks()) inputs.masks.push_back(as_stratum(passes_, at_size(mask)));
-  if (passes_.materials) inputs.materials = read_objects(passes_, passes_.materials.get(), passes_.canvas).strata;
+  if (passes_.materials) inputs.materials = read_objects(passes_, passes_.materials.get()).strata;
   if (settings.kinds.has(LineKind::silhouette)) inputs.silhouette = {silhouette()};
   std::optional<kernels::Vectors> albedo;
   if (stage_.scene.albedo && settings.kinds.has(LineKind::albedo)) inputs.albedo = &albedo.emplace(displayed_albedo());

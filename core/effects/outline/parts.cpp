@@ -8,31 +8,23 @@ namespace {
 
 using kernels::Coverage;
 
-/// Pixels around the parts, which their contours need.
-constexpr int margin = 4;
-
 /// Each item is some objects of the pass, whose reading serves as it is.
-Reading reading_of_objects(const Stage& stage, const IdPass& pass, const std::vector<Selected>& items) {
+std::vector<Stratum> strata_of_objects(const Stage& stage, const IdPass& pass, const std::vector<Selected>& items) {
   std::unordered_map<Id, Id> part_of;
   Box bounds;
   for (std::size_t i = 0; i < items.size(); ++i) {
     for (const Id id : items[i].ids) part_of[id] = static_cast<Id>(i + 1);
     bounds = unite(bounds, pass.bounds(items[i].ids));
   }
-  bounds = intersect(bounds.grown(margin), stage.canvas());
-  Reading reading = read_objects(stage.scene, &pass, bounds);
-  for (Stratum& stratum : reading.strata) {
-    stratum.shapes = shared(stratum.shapes->relabelled(bounds, [&](Id id) {
-      const auto part = part_of.find(id);
-      return part != part_of.end() ? part->second : 0;
-    }));
-  }
-  return reading;
+  return read_relabelled(stage.scene, pass, bounds, [&](Id id) {
+    const auto part = part_of.find(id);
+    return part != part_of.end() ? part->second : 0;
+  });
 }
 
 /// The items' mattes are read together, as the objects of one pass would be.
-Reading reading_of_mattes(const Stage& stage, const std::vector<Selected>& items) {
-  if (items.size() == 1) return read_matte(stage.scene, items[0].coverage());
+std::vector<Stratum> strata_of_mattes(const Stage& stage, const std::vector<Selected>& items) {
+  if (items.size() == 1) return read_matte(stage.scene, items[0].coverage()).strata;
   std::vector<std::vector<Coverage::Run>> rows(stage.canvas().height());
   Box bounds;
   for (std::size_t i = 0; i < items.size(); ++i) {
@@ -46,9 +38,9 @@ Reading reading_of_mattes(const Stage& stage, const std::vector<Selected>& items
       });
     });
   }
-  Coverage all(intersect(bounds.grown(margin), stage.canvas()));
+  Coverage all(around(bounds, stage.scene));
   kernels::for_each_row(all.box(), [&](int y) { all.set_row(y, rows[y - stage.canvas().y0]); });
-  return read_frame(std::move(all), stage.scene.depth.get(), nullptr);
+  return read_frame(std::move(all), stage.scene.depth.get(), nullptr).strata;
 }
 
 }  // namespace
@@ -57,8 +49,7 @@ Parts find_parts(const Stage& stage, const std::vector<Selected>& items) {
   if (items.empty()) return {};
   const IdPass* pass = items.front().pass;
   const bool of_one_pass = pass != nullptr && std::ranges::count(items, pass, &Selected::pass) == std::ssize(items);
-  const Reading reading = of_one_pass ? reading_of_objects(stage, *pass, items) : reading_of_mattes(stage, items);
-  Parts parts{{}, reading.strata};
+  Parts parts{{}, of_one_pass ? strata_of_objects(stage, *pass, items) : strata_of_mattes(stage, items)};
   for (const Selected& item : items) {
     Color& color = parts.styles.emplace_back(std::any_cast<Style>(item.style)).color;
     color = {stage.working(color), color.opacity};
