@@ -18,10 +18,9 @@ void even_out(Stroke& stroke) {
 
 /// For each point, the best evidence that was kept up over a stretch of its line, less a little for the way from there.
 std::vector<float> carried_evidence(const Stroke& stroke) {
-  constexpr float plenty = 1.4f;            // So that a few loud points do not pass for a stretch.
   constexpr float loss_per_point = 0.002f;  // Limits how much of a line one change can turn on.
   std::vector<float> best(stroke.size());
-  for (int i = 0; i < stroke.size(); ++i) best[i] = std::min(stroke[i].evidence, plenty) * stroke[i].strength;
+  for (int i = 0; i < stroke.size(); ++i) best[i] = stroke[i].evidence * stroke[i].strength;
   sum_along(best, stretch_reach, stroke.closed);
   for (float& sum : best) sum /= static_cast<float>(2 * stretch_reach + 1);
   for (const int way : {1, -1}) {

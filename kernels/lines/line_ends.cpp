@@ -31,7 +31,6 @@ std::optional<Meeting> meeting_at_edge(const Box& frame, Point tip, Point way, d
 }
 
 std::optional<Meeting> meeting_ahead(const LineSet& set, int number, bool last) {
-  constexpr double touching = 0.8;         // Pixels, in any direction.
   constexpr double cost_of_turning = 2.5;  // Of a pixel aside, in pixels ahead.
   constexpr int own_points = 8;            // A line may meet itself, but not this near its end.
   const Stroke& line = set.lines[number];
@@ -46,8 +45,7 @@ std::optional<Meeting> meeting_ahead(const LineSet& set, int number, bool last) 
     const Stroke& other = set.lines[place.line];
     const Point aim = tip + way * std::max(dot(other[place.point].at - tip, way), 0.0);
     const Point foot = closest_on_segment(aim, other[place.point - 1].at, other[place.point + 1].at);
-    const double cost =
-        length(foot - tip) < touching ? length(foot - tip) : length(aim - tip) + cost_of_turning * length(foot - aim);
+    const double cost = length(aim - tip) + cost_of_turning * length(foot - aim);
     if (cost >= least) return;
     least = cost;
     best = {foot, other[place.point].strength};

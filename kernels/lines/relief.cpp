@@ -12,10 +12,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace limn::kernels::HWY_NAMESPACE {
 
-void least_rise_row(const Relief& relief, int y, float share, bool with_uncertainty, float* out) {
+void least_rise_row(const Relief& relief, int y, float share, float* out) {
   const Box& box = relief.box();
   const Depth& depth = relief.depth();
-  const bool inverse = relief.is_inverse(), certain = !with_uncertainty || depth.uncertainty.empty();
+  const bool inverse = relief.is_inverse(), certain = depth.uncertainty.empty();
   const float *heights = relief.at(box.x0, y), *uncertainty = certain ? heights : depth.uncertainty.at(box.x0, y);
   const auto least = [&](auto d, auto height, auto unsure) {
     const auto noise = certain ? hn::Zero(d) : unsure * hn::Set(d, uncertainties_in_a_step);
@@ -119,8 +119,8 @@ float Relief::slope_noise(Pixel pixel) const {
   return static_cast<float>(depth_.uncertainty_at(pixel.x, pixel.y) / pixel_width);
 }
 
-void Relief::least_rises(int y, float share, bool with_uncertainty, float* out) const {
-  HWY_DYNAMIC_DISPATCH(least_rise_row)(*this, box().clamp_y(y), share, with_uncertainty, out);
+void Relief::least_rises(int y, float share, float* out) const {
+  HWY_DYNAMIC_DISPATCH(least_rise_row)(*this, box().clamp_y(y), share, out);
 }
 
 Vectors shape_normals(const Relief& relief, float step) {
@@ -131,7 +131,7 @@ Vectors shape_normals(const Relief& relief, float step) {
   for_each_strip(box, [&](int y0, int y1) {
     Plane limits = Plane::scratch(pixels.width());
     for (int y = y0; y < y1; ++y) {
-      relief.least_rises(y, step, false, limits.row(0));
+      relief.least_rises(y, step, limits.row(0));
       HWY_DYNAMIC_DISPATCH(shape_normal_row)
       (relief, y, limits.row(0), VectorRow{normals[0].row(y), normals[1].row(y), normals[2].row(y)}, box.width());
     }

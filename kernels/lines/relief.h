@@ -25,8 +25,8 @@ class Relief {
   /// How much the uncertainty there may tilt a pixel, as a slope.
   float slope_noise(Pixel pixel) const;
 
-  /// Depth::least_step for each pixel of row y, as a rise. Without `with_uncertainty`, the share alone counts.
-  void least_rises(int y, float share, bool with_uncertainty, float* out) const;
+  /// Depth::least_step for each pixel of row y, as a rise.
+  void least_rises(int y, float share, float* out) const;
 
  private:
   const Depth& depth_;

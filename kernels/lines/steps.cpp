@@ -56,9 +56,8 @@ HWY_EXPORT(step_evidence);
 
 namespace {
 
-/// Anti-aliasing, or a narrow face, shares a step among three rises, and their centroid is its place. Returns the other
-/// two as a share of the middle one.
-float place_by_depth(const Depth& depth, Crossing& crossing) {
+/// Anti-aliasing, or a narrow face, shares a step among three rises, and their centroid is its place.
+void place_by_depth(const Depth& depth, Crossing& crossing) {
   std::array<float, 6> z{};
   for (int k = 0; k < 6; ++k) z[k] = depth.z.clamped(crossing.pixel(k - 2).x, crossing.pixel(k - 2).y);
   std::array<float, 5> rises{};
@@ -69,19 +68,17 @@ float place_by_depth(const Depth& depth, Crossing& crossing) {
   };
   const float before = share(rises[1], rises[0]), after = share(rises[3], rises[4]);
   crossing.at += (after - before) / (before + 1 + after);
-  return before + after;
 }
 
 }  // namespace
 
 Strokes trace_steps(const Relief& relief, float share) {
-  constexpr float tolerance_per_spread = 0.3f;  // Which of several rises is the steepest is chance.
   const Box& box = relief.box();
   const Depth& depth = relief.depth();
   const auto crossings = collect_rows<Crossing>(box, [&](int y, auto& found) {
     Plane rows = Plane::scratch(box.width(), 3);
     float* evidence = rows.row(2);
-    for (const int k : {0, 1}) relief.least_rises(y + k, share, true, rows.row(k));
+    for (const int k : {0, 1}) relief.least_rises(y + k, share, rows.row(k));
     for (const bool down : {false, true}) {
       if (down && y + 1 == box.y1) break;
       const int count = box.width() - (down ? 0 : 1);
@@ -95,8 +92,7 @@ Strokes trace_steps(const Relief& relief, float share) {
         if (std::max(depth.uncertainty_at(box.x0 + i, y), depth.uncertainty_at(second.x, second.y)) >= background_depth)
           return;
         crossing.evidence = evidence[i];
-        const float extra = place_by_depth(depth, crossing) * tolerance_per_spread;
-        crossing.tolerance = {crossing.tolerance.x + extra, crossing.tolerance.y + extra};
+        place_by_depth(depth, crossing);
         found.push_back(crossing);
       });
     }

@@ -29,11 +29,10 @@ Anchor anchor_at(const Depth& depth, Pixel pixel) {
 /// The best covered of the closest pixels stand for the object. If they are solid, their median depth does, so that a
 /// stray sample counts for nothing. Of an object too thin or too sheer for that, the nearest does, as some sample will
 /// have hit it.
-[[gnu::flatten]] Anchor anchor_among(const Patch& coverage, const Depth& depth, Pixel pixel, bool is_sheer,
-                                     bool looks_far) {
+[[gnu::flatten]] Anchor anchor_among(const Patch& coverage, const Depth& depth, Pixel pixel, bool is_sheer) {
   constexpr float well_covered = 0.8f;  // Of the best coverage.
   const Patch::Pixels solid = coverage.between(solid_coverage, INFINITY);
-  Patch::Pixels chosen = looks_far || (solid & Patch::closest) == 0 ? solid : solid & Patch::closest;
+  Patch::Pixels chosen = is_sheer || (solid & Patch::closest) == 0 ? solid : solid & Patch::closest;
   if (solid == 0) chosen = coverage.between(well_covered * std::max(std::ranges::max(coverage.values), 0.0f), INFINITY);
   std::array<float, Patch::size> depths;
   int count = 0;
@@ -88,14 +87,13 @@ Anchor anchor_of(const Coverage& shapes, std::uint32_t id, const Depth& depth, P
   if (!is_speckled && shapes.of(id, pixel) >= solid_coverage) return anchor_at(depth, pixel);
   Patch coverage = shapes.patch_of<1>(id, pixel);
   if (is_sheer || coverage.between(solid_coverage, INFINITY) == 0) coverage = shapes.patch_of(id, pixel);
-  return anchor_among(coverage, depth, pixel, is_sheer, is_sheer);
+  return anchor_among(coverage, depth, pixel, is_sheer);
 }
 
 Anchor anchor_of(const View& shape, const Depth& depth, Pixel pixel) {
-  const bool is_speckled = depth.is_speckled(pixel.x, pixel.y);
-  if (!is_speckled && shape.value(pixel.x, pixel.y) >= solid_coverage) return anchor_at(depth, pixel);
-  // This anchor is not one of many votes, so in speckle it looks at more pixels.
-  return anchor_among(patch_of(shape, pixel.x, pixel.y), depth, pixel, false, is_speckled);
+  if (!depth.is_speckled(pixel.x, pixel.y) && shape.value(pixel.x, pixel.y) >= solid_coverage)
+    return anchor_at(depth, pixel);
+  return anchor_among(patch_of(shape, pixel.x, pixel.y), depth, pixel, false);
 }
 
 /// Takes three samples on the line from the object through (x, y), one of them that pixel. On one plane they are in

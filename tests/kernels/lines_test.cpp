@@ -345,11 +345,20 @@ TEST_CASE("a wire is one stroke along its middle") {
   const Plane mask =
       draw(frame, [](int x, int y) { return static_cast<float>(0.6 * std::max(0.0, 1 - std::abs(beside(x, y, 70)))); });
   Strokes strokes = find_strokes(read(mask_of(mask)), {});
-  std::erase_if(strokes, [](const Stroke& stroke) { return stroke.points.size() < 10; });  // Beads that the frame cuts.
+  std::erase_if(strokes,
+                [](const Stroke& stroke) { return stroke.size() < 10 && !stroke.closed; });  // The frame cuts beads.
   REQUIRE(strokes.size() == 1);
   CHECK(worst(strokes, [](Point at) { return std::abs(beside(at.x, at.y, 70)); }) < 0.15);
   CHECK(strokes[0].points[50].half_thickness == doctest::Approx(0.3).epsilon(0.03));
   CHECK(strokes[0].points[50].wire() == 1);
+}
+
+TEST_CASE("the dots that a wire leaves in an index pass are one stroke") {
+  const Strokes strokes =
+      find_strokes(read(index_pass([](int x, int y) { return std::abs(beside(x, y, 70)) < 0.25; })), {});
+  const Stroke longest = std::ranges::max(strokes, {}, &Stroke::size);
+  CHECK(longest.extent() > 95);
+  CHECK(worst({longest}, [](Point at) { return std::abs(beside(at.x, at.y, 70)); }) < 0.3);
 }
 
 TEST_CASE("random samples under a blur give one soft line") {

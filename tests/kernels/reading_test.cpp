@@ -154,7 +154,7 @@ TEST_CASE("the relief's least rises and the shape's normals match their scalar t
     const LineCamera camera{.units_per_pixel = 0.05};
     const auto rises = [&] {
       Plane out(box);
-      for (int y = box.y0; y < box.y1; ++y) Relief(depth, camera).least_rises(y, occluding_step, true, out.row(y));
+      for (int y = box.y0; y < box.y1; ++y) Relief(depth, camera).least_rises(y, occluding_step, out.row(y));
       return out;
     };
     check_twin(rises, draw(box, [&](int x, int y) { return depth.least_step(z(x, y), x, y); }), 1e-6f);

@@ -64,12 +64,8 @@ struct Tracer {
     // other stretches from rounding over a neighbour that is barely near enough to hide them.
     if (on_seam ? lead <= -kernels::clear_lead : can_hide && lead <= -1) return;
 
-    kernels::Anchor anchor{point.front.x, point.front.y};
-    if (depth != nullptr) anchor = anchors[i][is_front ? 0 : 1];
-    if (depth != nullptr && point.softness > 0) {  // The vote's anchors are clear of the blur, and too far from here.
-      anchor = anchor_of(shapes, point.front_id, *depth, point.front, point.visibility);
-      if (is_front) anchor.z = point.depth;
-    }
+    const kernels::Anchor anchor =
+        depth != nullptr ? anchors[i][is_front ? 0 : 1] : kernels::Anchor{point.front.x, point.front.y};
     const kernels::Point along = stroke.direction(i), aside = across(along) * (1 + point.softness);
     std::array sides{point.front, point.behind};
     // Under blur, grain can turn two neighbours round.
@@ -85,8 +81,6 @@ struct Tracer {
     if (on_seam && lead < 1) {
       own.reach *= std::max((1 + lead) / 2, 0.0f);
       own.is_on_seam = true;
-      // The neighbour has left this share of the band to the part, and must not then hide it.
-      if (lead < 0) own.anchor.z += lead * depth->least_step(anchor.z, own.pixel_x, own.pixel_y);
     }
     found.emplace_back(part, own);
   }
