@@ -206,7 +206,7 @@ class Edges final : public StyledEffect<ColorStyle> {
         surface.planes[c + 1] = &(surface.repacked ? *surface.repacked : scene.normals->xyz)[c];
     }
     if (stage.exact) return surface;
-    const Reading reading = read_without_shapes(scene, scene.objects(stage.cryptomatte));
+    const Reading reading = read_visibility_and_softness(scene, scene.objects(stage.cryptomatte));
     if (!reading.is_opaque()) surface.visibility = reading.visibility;
     surface.excluded = excluded_by(stage);
     return surface;

@@ -218,7 +218,7 @@ void DepthPass::finish(Plane stored) {
   if (!decoded_on_arrival_ || !depth.uncertainty.empty())
     kernels::for_each_row(depth.z.box(), [&](int y) { decode_row(y, depth); });
   if (!precision_.is_coarse()) mark_sky(depth.z, pass_, files_);
-  noise_ = add_noise(depth);
+  noise_ = measure_noise(depth);
   if (files_.is_other_size(pass_)) depth = resize_depth(depth, files_.mapping(pass_), files_.canvas());
   depth_ = std::make_shared<Depth>(std::move(depth));
 }

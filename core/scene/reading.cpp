@@ -14,7 +14,7 @@ Scene::Shared<IdPass> shared_pass(const Scene& scene, const IdPass* pass) {
 }
 
 /// An opaque, sharp index pass has no strata, visibility or softness, which need the whole frame to be read.
-bool is_plain(const Scene& scene, const IdPass* pass) {
+bool is_sharp_opaque_index(const Scene& scene, const IdPass* pass) {
   return pass != nullptr && !pass->is_anti_aliased() && !scene.alpha && (!scene.depth || scene.depth->speckled.empty());
 }
 
@@ -39,7 +39,7 @@ std::optional<Selected> as_objects(const std::vector<Selected>& groups) {
   return all;
 }
 
-Box around(const Box& bounds, const Scene& scene) { return intersect(bounds.grown(4), scene.canvas); }
+Box with_contour_margin(const Box& bounds, const Scene& scene) { return intersect(bounds.grown(4), scene.canvas); }
 
 Reading read_objects(const Scene& scene, const IdPass* pass) {
   return scene.memo->recall(std::tuple(shared_pass(scene, pass), scene.depth, scene.alpha, scene.canvas), [&] {
@@ -48,15 +48,15 @@ Reading read_objects(const Scene& scene, const IdPass* pass) {
   });
 }
 
-Reading read_without_shapes(const Scene& scene, const IdPass* pass) {
-  return is_plain(scene, pass) ? Reading() : read_objects(scene, pass);
+Reading read_visibility_and_softness(const Scene& scene, const IdPass* pass) {
+  return is_sharp_opaque_index(scene, pass) ? Reading() : read_objects(scene, pass);
 }
 
 std::vector<Stratum> read_relabelled(const Scene& scene, const IdPass& pass, const Box& bounds,
                                      const Coverage::Labels& label_of) {
-  const Box region = around(bounds, scene);
+  const Box region = with_contour_margin(bounds, scene);
   if (region.empty()) return {};
-  if (is_plain(scene, &pass)) return {{std::make_shared<Coverage>(pass.coverage(region, label_of))}};
+  if (is_sharp_opaque_index(scene, &pass)) return {{std::make_shared<Coverage>(pass.coverage(region, label_of))}};
   std::vector<Stratum> strata = read_objects(scene, &pass).strata;
   for (Stratum& stratum : strata)
     stratum.shapes = std::make_shared<Coverage>(stratum.shapes->relabelled(region, label_of));
@@ -65,13 +65,14 @@ std::vector<Stratum> read_relabelled(const Scene& scene, const IdPass& pass, con
 
 Reading read_matte(const Scene& scene, const Matte& matte) {
   return scene.memo->recall(std::tuple(matte, scene.depth, scene.canvas), [&] {
-    return read_frame(Coverage(matte->view(scene.canvas), around(matte->box(), scene)), scene.depth.get(), nullptr);
+    return read_frame(Coverage(matte->view(scene.canvas), with_contour_margin(matte->box(), scene)), scene.depth.get(),
+                      nullptr);
   });
 }
 
 Plane reading_view(const Scene& scene, std::string_view name) {
   constexpr float white_sigma = 4;
-  const Reading reading = read_without_shapes(scene, scene.objects(""));
+  const Reading reading = read_visibility_and_softness(scene, scene.objects(""));
   Plane view(scene.canvas);
   kernels::for_each_row(view.box(), [&](int y) {
     for (int x = view.box().x0; x < view.box().x1; ++x) {
@@ -84,7 +85,7 @@ Plane reading_view(const Scene& scene, std::string_view name) {
 }
 
 Stratum as_stratum(const Scene& scene, const IdPass& pass, const std::set<Id>& ids) {
-  const Box box = around(pass.bounds(ids), scene);
+  const Box box = with_contour_margin(pass.bounds(ids), scene);
   const Reading reading = read_objects(scene, &pass);
   Stratum shape{nullptr, reading.visibility, reading.softness};
   Plane matte(box, 0.0f);
@@ -112,7 +113,8 @@ Shape plane_shape(const Scene& scene, const Selection& selection, const Matte& c
 
 Shape plane_shape(const Scene& scene, const Selected& item, double detail) {
   const Matte coverage = item.coverage();
-  const Reading reading = item.pass != nullptr ? read_without_shapes(scene, item.pass) : read_matte(scene, coverage);
+  const Reading reading =
+      item.pass != nullptr ? read_visibility_and_softness(scene, item.pass) : read_matte(scene, coverage);
   if (coverage->empty() || (reading.is_opaque() && detail == 0)) return {coverage, reading.softness, scene.depth};
   const auto matte_of = [](const Coverage& shape) { return shape.matte(shape.box(), [](Id) { return true; }); };
   const Stratum stratum = item.pass != nullptr ? as_stratum(scene, *item.pass, item.ids) : reading.strata.front();

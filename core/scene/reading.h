@@ -11,13 +11,13 @@ using kernels::Reading;
 using kernels::Stratum;
 
 /// A shape's bounds, with the pixels that its contour and the slices through its wires may need.
-Box around(const Box& bounds, const Scene& scene);
+Box with_contour_margin(const Box& bounds, const Scene& scene);
 
 /// Of one of the scene's ID passes or, given null, of its depth alone.
 Reading read_objects(const Scene& scene, const IdPass* pass);
-/// The same, but it may lack the strata, which saves time.
-Reading read_without_shapes(const Scene& scene, const IdPass* pass);
-/// Its strata around the bounds, with each ID replaced as Coverage::relabelled does.
+/// The same, but it may lack the strata, which saves reading a sharp, opaque index pass at all.
+Reading read_visibility_and_softness(const Scene& scene, const IdPass* pass);
+/// Its strata around the bounds, with each ID replaced as Coverage::relabelled does. They are not kept.
 std::vector<Stratum> read_relabelled(const Scene& scene, const IdPass& pass, const Box& bounds,
                                      const kernels::Coverage::Labels& label_of);
 /// Of a matte, as one object whose ID is 1, around the matte's bounds.

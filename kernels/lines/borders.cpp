@@ -11,6 +11,13 @@
 namespace limn::kernels {
 namespace {
 
+/// Gives it its visibility and softness. Returns how far grain may have moved it.
+float read_point(StrokePoint& point, const Stratum& stratum) {
+  point.visibility = visibility_at(*stratum.visibility, point.at);
+  point.softness = stratum.softness->at(point.at);
+  return edge_noise_of(point.softness, point.visibility);
+}
+
 /// A grainy border is less surely placed, and the islands that grain makes fade.
 void read_border(Stroke& border, const Stratum& stratum) {
   constexpr Smoothstep outgrows_noise{6, 12};  // The length of a loop, in sigmas.
@@ -20,9 +27,7 @@ void read_border(Stroke& border, const Stratum& stratum) {
     StrokePoint& point = border.points[i];
     point.front_id = stratum.shapes->label(point.front);
     point.behind_id = stratum.shapes->label(point.behind);
-    point.visibility = visibility_at(*stratum.visibility, point.at);
-    point.softness = stratum.softness->at(point.at);
-    const float noise = edge_noise_of(point.softness, point.visibility);
+    const float noise = read_point(point, stratum);
     if (noise <= 0) return;
     point.strength = outgrows_noise(extent / noise);
     point.tolerance = {point.tolerance.x + tolerance_per_sigma * noise,
@@ -36,9 +41,7 @@ void read_wire(Stroke& wire, const Stratum& stratum) {
     StrokePoint& point = wire.points[i];
     point.behind = pixel_at(point.at + across(wire.direction(i)) * 2, stratum.shapes->box());
     point.behind_id = stratum.shapes->label(point.behind) != point.front_id ? stratum.shapes->label(point.behind) : 0;
-    point.visibility = visibility_at(*stratum.visibility, point.at);
-    point.softness = stratum.softness->at(point.at);
-    point.strength *= 1 - speckled_by_blur(edge_noise_of(point.softness, point.visibility));
+    point.strength *= 1 - spoiled_by_blur(read_point(point, stratum));
   }
 }
 

@@ -65,6 +65,7 @@ void smooth_evenly(Stroke& stroke) {
 Plane along_steps(const CelRim& rim, const Box& region) {
   const Box box = intersect(rim.visible.box, rim.depth->z.box());
   const auto cut = [&](const Plane& plane) { return plane.empty() ? Plane() : Plane(box, plane.view()); };
+  // It has no `speckled`, so that no step counts within the uncertainty: a rim is not one of many votes.
   const Depth depth{cut(rim.depth->z), rim.depth->yardstick, cut(rim.depth->uncertainty)};
   Strokes strokes = trace_steps(Relief(depth, {}), occluding_step);
   for_each_stroke(strokes, smooth_evenly);

@@ -1,6 +1,6 @@
 // Lines are found in six stages, which docs/lines.md shows in pictures:
 //   1. Borders are traced, and each point learns which side is in front: borders.cpp and sides.cpp. They are exact, so
-//      they skip stages 3 and 4, and fade only where coverage is grainy or a wire is short.
+//      they skip stages 3 and 4 and the fading in 6, and fade only where coverage is grainy or a wire is short.
 //   2. Steps and turns are detected and linked: steps.cpp and turns.cpp.
 //   3. Their evidence becomes strength (hysteresis.cpp), less where blur or merged detail spoils it (apply_reading
 //      and fade_finer_than).
@@ -42,8 +42,8 @@ Strokes borders(const Stratum& stratum, const LinePasses& passes, bool has_objec
 
 Strokes folds(const Relief& relief, double degrees) {
   // A lesser step is a pair of folds. This is a little over the usual depth step, so that no line falls between.
-  constexpr float least_step = 0.0075f;
-  Strokes strokes = trace_turns(shape_normals(relief, least_step), {degrees});
+  constexpr float step_share = 0.0075f;
+  Strokes strokes = trace_turns(shape_normals(relief, step_share), {degrees});
   const float chord = chord_of(degrees);
   for_each_stroke(strokes, [&](Stroke& stroke) {
     for (StrokePoint& point : stroke.points) {
@@ -96,7 +96,7 @@ void apply_reading(Stroke& stroke, const Reading& reading) {
   for (StrokePoint& point : stroke.points) {
     point.softness = reading.softness->at(point.at);
     point.visibility = visibility_at(*reading.visibility, point.at);
-    point.strength *= 1 - speckled_by_blur(point.softness / (is_averaged ? sharpest_span * stroke.scale : 1));
+    point.strength *= 1 - spoiled_by_blur(point.softness / (is_averaged ? sharpest_span * stroke.scale : 1));
   }
 }
 
@@ -134,6 +134,7 @@ Strokes detect(const Detector& detector, const LinePasses& passes, const std::ve
 
 Strokes find_strokes(const LinePasses& passes, const LineSettings& settings) {
   constexpr double neighbourhoods_in_height = 60;
+  assert(!passes.frame.empty() && passes.frame_height > 0);
   std::vector<Stratum> objects;
   for (const Stratum& stratum : passes.objects) objects.push_back(merged(stratum, passes.details));
   std::optional<Relief> relief;

@@ -66,7 +66,7 @@ void finish_end(Stroke& line, bool last, const std::optional<Meeting>& meeting) 
 }
 
 /// 0 for a line that has no other near and holds too little ink to read as more than dirt, and 1 for most.
-float more_than_a_speck(const LineSet& set, int number) {
+float more_than_dirt(const LineSet& set, int number) {
   constexpr Smoothstep enough{1, 5};  // Pixels of full line.
   const Stroke& line = set.lines[number];
   const double scale = line.scale;
@@ -90,7 +90,7 @@ Strokes finish_lines(LineSet set) {
   std::vector<std::array<std::optional<Meeting>, 2>> meetings(set.lines.size());
   std::vector<float> kept(set.lines.size());
   for_each_stroke(set.lines, [&](const Stroke& line, int k) {
-    kept[k] = line.is_border() ? 1 : more_than_a_speck(set, k);
+    kept[k] = line.is_border() ? 1 : more_than_dirt(set, k);
     if (!line.closed) meetings[k] = {meeting_ahead(set, k, false), meeting_ahead(set, k, true)};
   });
   for_each_stroke(set.lines, [&](Stroke& line, int k) {

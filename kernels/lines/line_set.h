@@ -4,7 +4,7 @@
 
 namespace limn::kernels {
 
-/// Pixels between two lines. Closer than this, they read as one.
+/// Two lines read as one up to the first number of pixels apart, and as two from the second.
 inline constexpr Smoothstep apart{1.5, 3};
 /// From this strength on, a line holds the end of another that meets it, and claims one that it finds again.
 inline constexpr float firm_strength = 0.3f;
@@ -21,7 +21,8 @@ struct LineSet {
 };
 
 /// Adds one detector's strokes. They give way to what is there: where they find a line again they only lend it their
-/// kind and strength. Borders are kept however close together they are, and other lines fade beside a stronger one.
+/// kind and strength. Borders are kept however close together they are, and other lines fade beside an earlier one, by
+/// its strength.
 void merge_into(LineSet& set, Strokes strokes);
 
 /// Carries loose ends on to the lines that they nearly meet, and drops specks.

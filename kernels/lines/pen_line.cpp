@@ -1,6 +1,6 @@
 #include "kernels/lines/pen_line.h"
 
-#include <cmath>
+#include "kernels/reading/geometry.h"
 
 namespace limn::kernels {
 namespace {
@@ -12,16 +12,14 @@ constexpr double pixels_per_color = 4;
 
 /// How far the point is from what a straight piece draws in its place, beyond what its blur hides.
 double departure(const PenPoint& point, const PenPoint& from, const PenPoint& to) {
-  const double dx = to.at.x - from.at.x, dy = to.at.y - from.at.y;
-  const double u = point.at.x - from.at.x, v = point.at.y - from.at.y;
-  const double along = std::clamp((u * dx + v * dy) / std::max(dx * dx + dy * dy, 1e-12), 0.0, 1.0);
+  const Point way = to.at - from.at, offset = point.at - from.at;
+  const double along = saturated(dot(offset, way) / std::max(dot(way, way), 1e-12));
   const auto off = [along](double value, double first, double last) {
     return std::abs(first + (last - first) * along - value);
   };
-  const double off_x = u - along * dx, off_y = v - along * dy;
   double color = off(point.opacity, from.opacity, to.opacity);
   for (int c = 0; c < 3; ++c) color = std::max(color, off(point.color[c], from.color[c], to.color[c]));
-  return std::sqrt(off_x * off_x + off_y * off_y) + off(point.radius, from.radius, to.radius) +
+  return length(offset - way * along) + off(point.radius, from.radius, to.radius) +
          off(point.softness, from.softness, to.softness) + pixels_per_color * color -
          unseen_share_of_blur * point.softness;
 }

@@ -35,7 +35,7 @@ class Relief {
 };
 
 /// The normals of the shape itself, which smooth shading hides. Pixel (x, y) holds that of the point half a pixel right
-/// of it and below. Steps of over `step`, as a share of Depth::scale_at, are closed up.
+/// of it and below. What Depth::least_step counts as a step, with `step` as its share, is closed up.
 Vectors shape_normals(const Relief& relief, float step);
 
 }  // namespace limn::kernels

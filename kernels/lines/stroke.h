@@ -88,7 +88,7 @@ struct Stroke {
   LineKind kind = LineKind::objects;
   /// An end is free if it stops in the open, and not at another line or at the edge of the frame.
   bool first_is_free = false, last_is_free = false;
-  int scale = 1;  ///< How many of the frame's pixels those were wide that it was traced on.
+  int scale = 1;  ///< The size of its detector's pixels, in the frame's.
 
   /// Borders between shapes are exact. The other kinds are measured against a threshold.
   bool is_border() const {

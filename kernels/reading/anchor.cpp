@@ -27,8 +27,8 @@ Anchor anchor_at(const Depth& depth, Pixel pixel) {
 }
 
 /// The best covered of the closest pixels stand for the object. If they are solid, their median depth does, so that a
-/// stray sample counts for nothing. Of an object too thin or too sheer for that, the nearest does, as some sample will
-/// have hit it.
+/// stray sample counts for nothing. Of an object too thin or too sheer for that, the nearest to the eye does, as some
+/// sample will have hit it.
 [[gnu::flatten]] Anchor anchor_among(const Patch& coverage, const Depth& depth, Pixel pixel, bool is_sheer) {
   constexpr float well_covered = 0.8f;  // Of the best coverage.
   const Patch::Pixels solid = coverage.between(solid_coverage, INFINITY);
@@ -124,12 +124,14 @@ bool runs_back_to(const Anchor& object, const Depth& depth, const View& z, int x
   return at_object - error <= heights.of(object.z - occluding_step * depth.scale_at(object.z));
 }
 
-bool hides(const Depth& depth, const Anchor& object, int x, int y) {
+bool is_nearer(const Depth& depth, float z, int x, int y) {
   assert(depth.z.box().contains(x, y));
-  const float step = depth.least_step_despite_speckle(object.z, x, y);
-  return object.z - *depth.z.at(x, y) > step &&
-         (!depth.is_speckled(x, y) || is_in_nearer_block(depth, object.z - step, x, y)) &&
-         !runs_back_to(object, depth, depth.z.view(), x, y);
+  const float step = depth.least_step_despite_speckle(z, x, y);
+  return z - *depth.z.at(x, y) > step && (!depth.is_speckled(x, y) || is_in_nearer_block(depth, z - step, x, y));
+}
+
+bool hides(const Depth& depth, const Anchor& object, int x, int y) {
+  return is_nearer(depth, object.z, x, y) && !runs_back_to(object, depth, depth.z.view(), x, y);
 }
 
 }  // namespace limn::kernels

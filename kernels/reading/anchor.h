@@ -16,9 +16,12 @@ struct Anchor {
 Anchor anchor_of(const Coverage& shapes, std::uint32_t id, const Depth& depth, Pixel pixel, float visibility = 1);
 Anchor anchor_of(const View& shape, const Depth& depth, Pixel pixel);
 
-/// Whether the scene at (x, y) is a step nearer than the anchor. A surface that runs smoothly back to the anchor, as a
-/// floor does to what rests on it, does not count. Amid speckle a block of pixels must be nearer, as those of a solid
-/// thing beside hair are, and the stray samples of a veil are not.
+/// Whether the scene at (x, y) is a step nearer than `z`. Amid speckle a block of pixels must be, as those of a solid
+/// thing beside hair are, and the stray samples of a see-through pane are not.
+bool is_nearer(const Depth& depth, float z, int x, int y);
+
+/// Whether it is nearer than the anchor. A surface that runs smoothly back to the anchor, as a floor does to what rests
+/// on it, does not count.
 bool hides(const Depth& depth, const Anchor& object, int x, int y);
 
 /// Whether the surface at (x, y) in `z`, which is the depth or a calmer copy, does run back to the anchor so.

@@ -1,4 +1,4 @@
-// Every pixel is compared with the closest pixel of the shape's rim, which a distance transform finds. Under blur each
+// Every pixel is compared with the closest pixel of the shape's edge, which a distance transform finds. Under blur each
 // pixel's depth is one random sample, so the pixels nearby vote, and the share of the votes is the occluder's coverage.
 #include "kernels/reading/occlusion.h"
 
@@ -16,7 +16,7 @@ namespace {
 constexpr float minority_coverage = 0.25f;
 
 /// The anchors of the shape's outermost solid pixels, and of its outermost faint ones where it is too thin to have any.
-std::vector<Anchor> find_rim(const View& shape, const Depth& depth, const CellMap& softness) {
+std::vector<Anchor> edge_anchors(const View& shape, const Depth& depth, const CellMap& softness) {
   const Box box = intersect(shape.box, shape.limits);
   const Plane padded(box.grown(1), shape);
   const std::ptrdiff_t stride = padded.stride();
@@ -33,13 +33,13 @@ std::vector<Anchor> find_rim(const View& shape, const Depth& depth, const CellMa
   });
 }
 
-/// Calls visit(x, y, the closest anchor) for each pixel of the region, unless the rim is empty.
-void for_each_by_rim(const std::vector<Anchor>& rim, const Box& region, auto visit) {
+/// Calls visit(x, y, the closest anchor) for each pixel of the region, unless there is none.
+void for_each_by_anchor(const std::vector<Anchor>& anchors, const Box& region, auto visit) {
   std::vector<Point> seeds;
-  for (const Anchor& anchor : rim) seeds.push_back(centre_of({anchor.x, anchor.y}));
+  for (const Anchor& anchor : anchors) seeds.push_back(centre_of({anchor.x, anchor.y}));
   for_each_nearest(seeds, region, [&](int y, std::span<const NearestRun> runs) {
     for (const NearestRun& run : runs) {
-      for (int x = run.x0; x < run.x1; ++x) visit(x, y, rim[run.seed]);
+      for (int x = run.x0; x < run.x1; ++x) visit(x, y, anchors[run.seed]);
     }
   });
 }
@@ -63,12 +63,12 @@ Plane despeckled(const View& z, const Box& region) {
 
 /// Of what each pixel shows beside the shape, the share that is in front. A sample that is level with the shape is most
 /// likely the shape's own, and has no vote.
-Plane poll_occluders(const View& shape, const Depth& depth, const std::vector<Anchor>& rim, const Box& region) {
+Plane poll_occluders(const View& shape, const Depth& depth, const std::vector<Anchor>& anchors, const Box& region) {
   constexpr double sigma = 2.5;                  // Wide enough that some 70 pixels vote.
   constexpr Smoothstep beyond_strays{0.1, 0.9};  // The shape's own samples jump about too.
   const Plane calm = despeckled(depth.z.view(), intersect(unite(region, shape.box), depth.z.box()));
   Plane in_front(region, 0.0f), votes(region, 0.0f);
-  for_each_by_rim(rim, region, [&](int x, int y, const Anchor& object) {
+  for_each_by_anchor(anchors, region, [&](int x, int y, const Anchor& object) {
     const float coverage = shape.value(x, y), z = *depth.z.at(x, y),
                 step = depth.least_step_despite_speckle(object.z, x, y);
     if (coverage >= solid_coverage) return;
@@ -90,7 +90,7 @@ Plane poll_occluders(const View& shape, const Depth& depth, const std::vector<An
 Plane object_depth(const View& shape, const Depth& depth, const Box& region) {
   assert(intersect(region, depth.z.box()) == region);
   Plane out(region, background_depth);
-  for_each_by_rim(find_rim(shape, depth, {}), region, [&](int x, int y, const Anchor& closest) {
+  for_each_by_anchor(edge_anchors(shape, depth, {}), region, [&](int x, int y, const Anchor& closest) {
     *out.at(x, y) = shape.value(x, y) >= solid_coverage ? *depth.z.at(x, y) : closest.z;
   });
   return out;
@@ -98,17 +98,17 @@ Plane object_depth(const View& shape, const Depth& depth, const Box& region) {
 
 Plane find_occluders(const View& shape, const Depth& depth, const CellMap& softness, const Box& region) {
   assert(region.empty() || intersect(region, depth.z.box()) == region);
-  const std::vector<Anchor> rim = find_rim(shape, depth, softness);
+  const std::vector<Anchor> anchors = edge_anchors(shape, depth, softness);
   Plane out(region, 0.0f);
-  for_each_by_rim(rim, region, [&](int x, int y, const Anchor& closest) {
+  for_each_by_anchor(anchors, region, [&](int x, int y, const Anchor& closest) {
     if (*depth.z.at(x, y) < closest.z && shape.value(x, y) < solid_coverage && hides(depth, closest, x, y))
       *out.at(x, y) = 1;
   });
   if (region.empty() || softness.empty()) return out;
-  const Plane polled = poll_occluders(shape, depth, rim, region);
+  const Plane polled = poll_occluders(shape, depth, anchors, region);
   for_each_row(region, [&](int y) {
     for (int x = region.x0; x < region.x1; ++x) {
-      const float doubt = speckled_by_blur(softness.at(centre_of({x, y})));
+      const float doubt = spoiled_by_blur(softness.at(centre_of({x, y})));
       *out.at(x, y) += doubt * (*polled.at(x, y) * (1 - shape.value(x, y)) - *out.at(x, y));
     }
   });

@@ -86,7 +86,7 @@ Coverage without_speckle(const Coverage& indices, const CellMap& softness) {
   Plane weight(indices.box());
   for_each_row(weight.box(), [&](int y) {
     for (int x = weight.box().x0; x < weight.box().x1; ++x)
-      *weight.at(x, y) = speckled_by_blur(softness.at(centre_of({x, y})));
+      *weight.at(x, y) = spoiled_by_blur(softness.at(centre_of({x, y})));
   });
   return filtered(indices, sigma, false, weight.view());
 }

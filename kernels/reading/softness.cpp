@@ -56,11 +56,13 @@ float sigma_at(const Coverage& objects, const Crossing& crossing) {
   const Mixing along = mixing_along(objects, a, b, crossing);
   const float sigma =
       along.width * other.width / std::sqrt(along.width * along.width + other.width * other.width) / width_per_sigma;
-  // Renders of 32 samples bend by 0.05 to 0.12 under blur, and by 0.15 to 0.4 in hair. A wide blur may be noisier.
-  constexpr float most_bend = 0.12f, per_sigma = 0.012f;
-  return along.bends + other.bends <= (most_bend + per_sigma * sigma) * static_cast<float>(along.count + other.count)
-             ? sigma
-             : 0;
+  // Grain bends a row and a column alike, by about 0.2 at 16 random samples, and strands bend far more across them
+  // than along. A wide blur may be noisier.
+  constexpr float most_bend = 0.2f, per_sigma = 0.05f;
+  const auto is_smooth = [&](const Mixing& sum) {
+    return sum.bends <= (most_bend + per_sigma * sigma) * static_cast<float>(sum.count);
+  };
+  return is_smooth(along) && is_smooth(other) ? sigma : 0;
 }
 
 /// Mostly what is near each cell, and a little of what is farther off.

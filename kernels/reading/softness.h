@@ -21,8 +21,8 @@ inline float edge_noise_of(float softness, float visibility) {
   return softness + std::min(at_half_visibility * (1 / std::max(visibility, negligible_coverage) - 1), most);
 }
 
-/// From 0 to 1: how surely a pass of one sample a pixel, such as depth, is speckled where the softness is `sigma`.
+/// From 0 to 1: how far what single pixels say is spoiled where the softness is `sigma`, as depth is by speckle.
 /// Depth::speckled is what was seen, whatever its cause; this is what blur alone leads one to expect.
-inline constexpr Smoothstep speckled_by_blur{0.3, 1};
+inline constexpr Smoothstep spoiled_by_blur{0.3, 1};
 
 }  // namespace limn::kernels

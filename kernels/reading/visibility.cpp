@@ -20,11 +20,22 @@ namespace {
 /// A Cryptomatte with few ranks loses some coverage, and a blur's shoulder is noisy, so this much counts as all.
 constexpr Smoothstep nearly_opaque{0.8, 0.92};
 
+/// Pixels. A shorter climb may be a sharp edge with something else close behind it.
+constexpr int shortest_blur = 8;
+
 struct Climb {
   Pixel foot, way;
   int length = 2;  ///< Anti-aliasing alone takes this many pixels.
+  int aside = 0;   ///< How many it takes on each side as well.
 
   Pixel pixel(int steps) const { return {foot.x + steps * way.x, foot.y + steps * way.y}; }
+
+  Box pixels() const {
+    const Pixel end = pixel(length - 1);
+    const Box line{std::min(foot.x, end.x), std::min(foot.y, end.y), std::max(foot.x, end.x) + 1,
+                   std::max(foot.y, end.y) + 1};
+    return line.grown(aside * std::abs(way.y), aside * std::abs(way.x));
+  }
 };
 
 /// How much nearer the surface comes from the climb's end to that pixel, as a share of its depth. Only what it gains at
@@ -46,12 +57,23 @@ Climb measured(Climb climb, const View& smooth, const Depth* depth) {
   constexpr float least_first_rise = 0.25f, least_rise = 0.05f;
   constexpr float thickest_fog = 6;  // An optical depth, beyond which there is no coverage left.
   for (float rise = least_first_rise;; ++climb.length, rise = least_rise) {
-    const Pixel here = climb.pixel(climb.length), ahead = climb.pixel(climb.length + std::max(2, climb.length / 2));
+    const int reach = climb.length >= shortest_blur ? climb.length : std::max(2, climb.length / 2);
+    const Pixel here = climb.pixel(climb.length), ahead = climb.pixel(climb.length + reach);
     if (!smooth.box.contains(here.x, here.y)) return climb;
     const float next = smooth.value(ahead.x, ahead.y);
     const float by_fog = depth != nullptr ? std::min(thickest_fog * next, 1.0f) * approach(*depth, climb, ahead) : 0;
     if (*smooth.at(here.x, here.y) >= (1 - rise) * next - by_fog) return climb;
   }
+}
+
+/// A long climb is a blur, unless depth shows a surface from its very foot. It takes the pixels beside it too: grain
+/// ends many of their own climbs early, and in the corner between two blurred edges they have none.
+Climb widened(Climb climb, const Depth* depth) {
+  constexpr int widest = 32;
+  const auto z = [&](int steps) { return depth->z.clamped(climb.pixel(steps).x, climb.pixel(steps).y); };
+  if (climb.length >= shortest_blur && (depth == nullptr || z(-2) - z(2) <= occluding_step * depth->scale_at(z(2))))
+    climb.aside = std::min(climb.length, widest);
+  return climb;
 }
 
 /// Whether the pixel is partly covered by things that have sky between them. A pane's coverage is even, and in fog the
@@ -95,15 +117,13 @@ Plane outside_of(const Plane& coverage, const Plane& smooth, const Depth* depth)
       const float* next = outside.row(y + way.y) + way.x;
       for_each_change({next, next, next, next}, row, box.width() - way.x, [&](int i) {
         const Climb onward{{box.x0 + i + way.x, y + way.y}, way}, back{{box.x0 + i, y}, {-way.x, -way.y}};
-        found.push_back(measured(row[i] > 0 ? onward : back, smooth.view(), depth));
+        found.push_back(widened(measured(row[i] > 0 ? onward : back, smooth.view(), depth), depth));
       });
     }
   });
   for (const Climb& climb : climbs) {
-    for (int i = 0; i < climb.length; ++i) {
-      const Pixel pixel = clamped(climb.pixel(i), box);
-      *outside.at(pixel.x, pixel.y) = 1;
-    }
+    const Box taken = intersect(climb.pixels(), box);
+    for (int y = taken.y0; y < taken.y1; ++y) fill_floats(outside.at(taken.x0, y), taken.width(), 1);
   }
   for_each_row(box, [&](int y) {
     for_each_partial(coverage, outside, y, 1, [&](int x) {

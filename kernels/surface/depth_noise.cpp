@@ -123,7 +123,7 @@ DepthNoise summarise(const Plane& noise) {
 
 }  // namespace
 
-DepthNoise add_noise(Depth& depth) {
+DepthNoise measure_noise(Depth& depth) {
   const Box box = depth.z.box(), inner = box.grown(-speck_reach);
   if (inner.empty() || !is_noisy(depth, inner)) return {};
   const Plane noise = noise_by_tile(depth, inner);

@@ -11,7 +11,7 @@ struct DepthNoise {
 
 /// Raises the uncertainty wherever pixels jump about singly, as jittered samples do, and as one random sample a pixel
 /// does under depth of field or motion blur. Where surface and background are mingled so, it is background_depth.
-/// A clean pass is left alone, after a look at a few of its rows.
-DepthNoise add_noise(Depth& depth);
+/// Large jumps are also marked as `speckled`. A clean pass is left alone, after a look at a few of its rows.
+DepthNoise measure_noise(Depth& depth);
 
 }  // namespace limn::kernels

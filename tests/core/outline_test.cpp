@@ -136,6 +136,16 @@ TEST_CASE("a blurred edge has a blurred band without grain, and a sharp edge bes
   }
 }
 
+TEST_CASE("blurred bands are no darker where they meet than elsewhere") {
+  const Formula near = left_of(48, 14);
+  const Formula lower = [&](int x, int y) { return (1 - near(x, y)) * (1 - left_of(32, 14)(y, x)); };
+  const Formula z = [&](int x, int y) { return x < 48 ? 10.0f : y >= 32 ? 12.0f : 20.0f; };
+  const Outlined out({{near}, {lower}}, z);
+  const float alone = *out.band.at(49, 4);
+  CHECK(alone > 0.25f);
+  for (int y = 20; y < 44; ++y) CHECK(*std::max_element(out.band.at(36, y), out.band.at(64, y)) < 1.25f * alone);
+}
+
 TEST_CASE("a see-through object has a band at its border, as visible as it is, and none inside") {
   const Formula shape = disc(48, 32, 20);
   for (const float opacity : {0.25f, 0.6f}) {

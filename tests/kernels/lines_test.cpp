@@ -373,7 +373,7 @@ TEST_CASE("random samples under a blur give one soft line") {
   const Formula hit = [&](int x, int y) { return *hits.at(x, y); }, jitter = noise(1);
   Depth depth{
       draw(frame, [&](int x, int y) { return hit(x, y) > 0 ? 5 + 0.05f * jitter(x, y) : 9 + 0.3f * jitter(x, y); })};
-  add_noise(depth);
+  measure_noise(depth);
   const LineSettings all{{LineKind::objects, LineKind::depth, LineKind::folds}};
   const Strokes soft = find_strokes(read(mask_of(draw(frame, coverage)), &depth), all);
   check_ring(soft, 30, 0.3);

@@ -76,6 +76,36 @@ TEST_CASE("a see-through shape is its coverage over its level, whatever that is"
   }
 }
 
+TEST_CASE("a wide blur from few samples is softness too, also where it passes behind something") {
+  const Formula head = [](int x, int y) {
+    return static_cast<float>(std::erfc((std::hypot(x - 75, y - 35) - 22) / 3) / 2);
+  };
+  for (const unsigned seed : {1U, 2U, 3U}) {
+    for (const double sigma : {6.0, 9.0, 12.0}) {
+      INFO("seed ", seed, " sigma ", sigma);
+      std::mt19937 random(seed);
+      const Plane ground = draw(frame, [&](int x, int y) {
+        constexpr int samples = 16;
+        const double share = std::erfc((65 - y) / sigma / std::sqrt(2)) / 2 * (1 - head(x, y));
+        float hits = 0;
+        for (int i = 0; i < samples; ++i) hits += static_cast<double>(random() % 10000) + 0.5 < 10000 * share ? 1 : 0;
+        return std::min(hits / samples, 1 - head(x, y));
+      });
+      const Reading reading =
+          read_frame(pass_of({head, [&](int x, int y) { return *ground.at(x, y); }}), nullptr, nullptr);
+      CHECK(largest_difference(shape_of(reading, 2), ground) < 0.15);
+      for (const double x : {5.0, 25.0, 125.0, 145.0})
+        CHECK(reading.softness->at({x, 65}) == doctest::Approx(sigma).epsilon(0.35));
+    }
+  }
+}
+
+TEST_CASE("a see-through strip has its shape from 7 pixels wide") {
+  const Formula strip = [](int x, int) { return x >= 40 && x < 47 ? 1.0f : 0.0f; };
+  const Reading reading = read_frame(pass_of({[&](int x, int y) { return 0.3f * strip(x, y); }}), nullptr, nullptr);
+  CHECK(largest_difference(shape_of(reading, 1), draw(frame, strip)) < 0.01);
+}
+
 TEST_CASE("blur is softness, and no loss of visibility") {
   for (const double sigma : {2.0, 4.0, 9.0}) {
     for (const float level : {0.4f, 1.0f}) {

@@ -94,13 +94,18 @@ class Strip {
     if (alpha >= 1) return;
     const ContourPoint& point = band.points[pixel.point];
     const float amount = pixel.amount * band.style->color.opacity * point.opacity * shown(band, point, pixel, y);
-    float taken = point.is_on_seam ? std::min(open, amount) : open * amount;
-    const bool is_kept = open + alpha < 1 - kernels::negligible_coverage;
+    // The two halves of a seam add up. Blurred bands do not build up, as their ends spread over each other at every
+    // junction, and they keep no share for the part, whose coverage is grainy.
+    const bool is_soft = point.softness > 0, is_kept = open + alpha < 1 - kernels::negligible_coverage;
+    float taken = point.is_on_seam ? std::min(open, amount)
+                  : is_soft        ? std::clamp(amount - alpha, 0.0f, open)
+                                   : open * amount;
+    const bool is_first = !is_kept && !(is_soft && alpha > 0);
     if (const float kept = open * pixel.coverage;
-        !is_kept && !point.is_on_seam && taken > 0 && kept > 2 * kernels::negligible_coverage) {
+        is_first && !point.is_on_seam && taken > 0 && kept > 2 * kernels::negligible_coverage) {
       *edge_places_.at(pixel.x, y) = static_cast<float>(edges_.size());
       edges_.push_back({&band, pixel, y, kept, alpha});
-      open -= kept;
+      if (!is_soft) open -= kept;
     }
     open = std::max(open - taken, 0.0f);
     if (is_kept) taken += take_if_nearer(edges_[static_cast<std::size_t>(*edge_places_.at(pixel.x, y))], point, amount);
@@ -133,8 +138,9 @@ class Strip {
     if (*depth.z.at(pixel.x, y) >= point.anchor.z || point.softness > 0 || pixel.coverage >= kernels::solid_coverage ||
         !hides(depth, point.anchor, pixel.x, y))
       return 1;
-    const bool by_parts = occluders_ == Occluders::other_parts && band.shapes;
-    return !by_parts ? 0 : band.shapes->box().contains(pixel.x, y) ? band.shapes->of(0, {pixel.x, y}) : 1;
+    if (occluders_ == Occluders::anything || !band.shapes) return 0;
+    // Only other parts hide it, so it keeps the share that no part covers.
+    return band.shapes->box().contains(pixel.x, y) ? band.shapes->of(0, {pixel.x, y}) : 1;
   }
 
   void add_runs(int y, std::vector<PaintRun>& found) const {
@@ -155,7 +161,8 @@ class Strip {
     const kernels::Rgba& color = stage_.below.color;
     const int x = edge.pixel.x, y = edge.y;
     const float coverage = edge.pixel.coverage, alpha = *color[3].at(x, y);
-    const float paint = std::max(*sum_[3].at(x, y) - edge.above, 0.0f), own_alpha = std::min(coverage, alpha);
+    const float paint = std::clamp(*sum_[3].at(x, y) - edge.above, 0.0f, 1 - coverage),
+                own_alpha = std::min(coverage, alpha);
     const bool is_opaque = alpha >= 1 && edge.band->points[edge.pixel.point].softness == 0;
     const auto own =
         is_opaque ? kernels::own_color(color, edge.band->shapes->patch_of(edge.band->id, {x, y}), x, y) : std::nullopt;

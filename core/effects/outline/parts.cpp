@@ -38,7 +38,7 @@ std::vector<Stratum> strata_of_mattes(const Stage& stage, const std::vector<Sele
       });
     });
   }
-  Coverage all(around(bounds, stage.scene));
+  Coverage all(with_contour_margin(bounds, stage.scene));
   kernels::for_each_row(all.box(), [&](int y) { all.set_row(y, rows[y - stage.canvas().y0]); });
   return read_frame(std::move(all), stage.scene.depth.get(), nullptr).strata;
 }

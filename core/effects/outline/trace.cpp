@@ -57,11 +57,13 @@ struct Tracer {
     if (!is_front) point.swap_sides();
     const Id part = &by_part == &shapes ? point.front_id : part_at(by_part, point.front);
     if (point.front_id == 0 || part == 0 || !parts.styles[part - 1].has_band()) return;
-    const float lead = is_front ? point.lead : -point.lead;
+    // Under blur the lead is noisy, and would show in a seam, so the front part takes all of the band.
+    constexpr kernels::Smoothstep too_soft_to_share{0.3, 2};
+    const float lead = (point.lead + kernels::clear_lead * too_soft_to_share(point.softness)) * (is_front ? 1 : -1);
     const bool on_seam = point.wire() == 0 && point.behind_id != 0 && parts.styles[point.behind_id - 1].has_band();
     const bool can_hide = occluders == Occluders::anything || (occluders != Occluders::none && point.behind_id != 0);
-    // Behind a neighbour by less than a clear lead, points stay on with no reach. They keep the ends of the part's
-    // other stretches from rounding over a neighbour that is barely near enough to hide them.
+    // Points that are only just behind a neighbour stay, with no width, so that the band's round ends do not spill over
+    // that neighbour.
     if (on_seam ? lead <= -kernels::clear_lead : can_hide && lead <= -1) return;
 
     const kernels::Anchor anchor =

@@ -2,6 +2,7 @@
 
 #include "core/base/param.h"
 #include "kernels/lines/corners.h"
+#include "kernels/lines/stroke.h"
 
 namespace limn {
 
@@ -13,7 +14,7 @@ inline Param corners_param(std::optional<Corners>& corners) {
 }
 
 /// Of a stroke, in pixel heights.
-std::vector<kernels::Corner> corners_on_screen(const auto& line, double aspect) {
+inline std::vector<kernels::Corner> corners_on_screen(const kernels::Stroke& line, double aspect) {
   std::vector<kernels::Point> places;
   places.reserve(line.points.size());
   for (const auto& point : line.points) places.push_back({point.at.x * aspect, point.at.y});

@@ -34,7 +34,7 @@ void hide_behind_scene(const Stage& stage, Plane& coverage, const Plane& depth) 
   const Box& box = coverage.box();
   kernels::for_each_row(box, [&](int y) {
     for (int x = box.x0; x < box.x1; ++x) {
-      if (*depth.at(x, y) - *scene->z.at(x, y) > scene->least_step(*depth.at(x, y), x, y)) *coverage.at(x, y) = 0;
+      if (is_nearer(*scene, *depth.at(x, y), x, y)) *coverage.at(x, y) = 0;
     }
   });
 }
