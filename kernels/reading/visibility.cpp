@@ -66,12 +66,17 @@ Climb measured(Climb climb, const View& smooth, const Depth* depth) {
   }
 }
 
-/// A long climb is a blur, unless depth shows a surface from its very foot. It takes the pixels beside it too: grain
-/// ends many of their own climbs early, and in the corner between two blurred edges they have none.
-Climb widened(Climb climb, const Depth* depth) {
+/// A long climb is a blur if it starts gently, and does not just run along a sharp edge. It then takes the pixels
+/// beside it too: grain ends many of their own climbs early, and in the corner between two blurred edges they have
+/// none.
+Climb widened(Climb climb, const View& smooth) {
   constexpr int widest = 32;
-  const auto z = [&](int steps) { return depth->z.clamped(climb.pixel(steps).x, climb.pixel(steps).y); };
-  if (climb.length >= shortest_blur && (depth == nullptr || z(-2) - z(2) <= occluding_step * depth->scale_at(z(2))))
+  const auto at = [&](int steps, int aside) {
+    return smooth.value(climb.pixel(steps).x + aside * climb.way.y, climb.pixel(steps).y + aside * climb.way.x);
+  };
+  const int middle = climb.length / 2;
+  if (climb.length >= shortest_blur && std::min(at(middle, -2), at(middle, 2)) > at(middle, 0) / 2 &&
+      at(1, 0) < at(middle, 0) / 2)
     climb.aside = std::min(climb.length, widest);
   return climb;
 }
@@ -117,7 +122,7 @@ Plane outside_of(const Plane& coverage, const Plane& smooth, const Depth* depth)
       const float* next = outside.row(y + way.y) + way.x;
       for_each_change({next, next, next, next}, row, box.width() - way.x, [&](int i) {
         const Climb onward{{box.x0 + i + way.x, y + way.y}, way}, back{{box.x0 + i, y}, {-way.x, -way.y}};
-        found.push_back(widened(measured(row[i] > 0 ? onward : back, smooth.view(), depth), depth));
+        found.push_back(widened(measured(row[i] > 0 ? onward : back, smooth.view(), depth), smooth.view()));
       });
     }
   });
