@@ -64,7 +64,6 @@ Plane despeckled(const View& z, const Box& region) {
 /// Of what each pixel shows beside the shape, the share that is in front. A sample that is level with the shape is most
 /// likely the shape's own, and has no vote.
 Plane poll_occluders(const View& shape, const Depth& depth, const std::vector<Anchor>& anchors, const Box& region) {
-  constexpr double sigma = 2.5;                  // Wide enough that some 70 pixels vote.
   constexpr Smoothstep beyond_strays{0.1, 0.9};  // The shape's own samples jump about too.
   const Plane calm = despeckled(depth.z.view(), intersect(unite(region, shape.box), depth.z.box()));
   Plane in_front(region, 0.0f), votes(region, 0.0f);
@@ -76,7 +75,7 @@ Plane poll_occluders(const View& shape, const Depth& depth, const std::vector<An
     *in_front.at(x, y) = object.z - z > step && (is_stray || !runs_back_to(object, depth, calm.view(), x, y)) ? 1 : 0;
     *votes.at(x, y) = std::abs(object.z - z) > step || coverage < minority_coverage ? 1 : 0;
   });
-  const Taps taps = gaussian_taps(sigma);
+  const Taps taps = gaussian_taps(sigma_of_a_vote);
   in_front = convolve(in_front.view(), taps, taps), votes = convolve(votes.view(), taps, taps);
   for_each_row(region, [&](int y) {
     divide(in_front.row(y), votes.row(y), in_front.row(y), region.width());

@@ -82,13 +82,12 @@ struct Stratifier {
 
 /// Under blur each pixel of an index pass is one random sample. Their local mean is the coverage that it lacks.
 Coverage without_speckle(const Coverage& indices, const CellMap& softness) {
-  constexpr double sigma = 2.5;  // Enough samples to bring their noise under a tenth.
   Plane weight(indices.box());
   for_each_row(weight.box(), [&](int y) {
     for (int x = weight.box().x0; x < weight.box().x1; ++x)
       *weight.at(x, y) = spoiled_by_blur(softness.at(centre_of({x, y})));
   });
-  return filtered(indices, sigma, false, weight.view());
+  return filtered(indices, sigma_of_a_vote, false, weight.view());
 }
 
 }  // namespace

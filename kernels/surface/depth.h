@@ -12,6 +12,9 @@ inline constexpr float occluding_step = 0.01f;
 /// level of rounding.
 inline constexpr float uncertainties_in_a_step = 2.5f;
 
+/// Under a Gaussian this wide some 70 single samples vote, which brings their noise under a tenth.
+inline constexpr double sigma_of_a_vote = 2.5;
+
 /// A depth pass, with what is needed to judge a step in it.
 struct Depth {
   /// Distance along the view axis, and background_depth where nothing was hit.

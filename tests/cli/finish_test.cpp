@@ -93,6 +93,19 @@ TEST_CASE_FIXTURE(Bench,
   }
 }
 
+TEST_CASE_FIXTURE(Bench, "shade adds no grain to a blurred horizon, whose depth is one sample a pixel") {
+  const Formula ground = [](int, int y) { return std::clamp(static_cast<float>(y - 16) / 32, 0.0f, 1.0f); };
+  const Formula z = [=](int x, int y) { return noise(2)(x, y) < ground(x, y) ? 10 : 1e10f; };
+  const Formula seen = [=](int x, int y) { return 0.5f - 0.2f * ground(x, y); };
+  frame({0, 0, 96, 64},
+        grey(seen) + grey([=](int x, int y) { return 0.3f * ground(x, y); }, "DiffCol.") + Channels{{"Z", z}});
+  const Image cel = run({"shade"});
+  const Box box{0, 0, 95, 64};
+  CHECK(largest_difference(draw(box, [&](int x, int y) { return cel("G", x + 1, y) - cel("G", x, y); }),
+                           Plane(box, 0.0f)) < 0.03);
+  CHECK(cel("G", 40, 15) == 0.5f);
+}
+
 TEST_CASE_FIXTURE(Bench, "without an albedo pass, shade flattens a wall and spares a window") {
   const Box wall{0, 0, 40, 64}, window{40, 0, 80, 64};
   const auto in_either = [=](int x, int y) { return wall.contains(x, y) || window.contains(x, y); };

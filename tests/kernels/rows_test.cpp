@@ -26,7 +26,6 @@ namespace {
 
 using Values = std::vector<double>;
 
-double sat(double v) { return std::clamp(v, 0.0, 1.0); }
 double mix(double a, double b, double t) { return a + (b - a) * t; }
 double srgb(double v) { return v > 0.0031308 ? 1.055 * std::pow(v, 1 / 2.4) - 0.055 : 12.92 * v; }
 double linear(double v) { return v > 0.04045 ? std::pow((v + 0.055) / 1.055, 2.4) : v / 12.92; }

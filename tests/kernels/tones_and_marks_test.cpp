@@ -20,8 +20,6 @@ namespace {
 
 using Values = std::vector<double>;
 
-double sat(double v) { return std::clamp(v, 0.0, 1.0); }
-
 /// One pass of the cross-bilateral filter.
 Plane three_taps(const Plane& values, const Plane& guide, const Plane& trust, int dx, int dy, double strength) {
   return draw(values.box(), [&](int x, int y) {

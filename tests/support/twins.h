@@ -20,4 +20,6 @@ void check_row_twin(int inputs, float low, float high,
                     const std::function<void(const Rows& in, float* out, int count)>& kernel,
                     const std::function<double(const std::vector<double>& in)>& twin, float tolerance = 1e-5f);
 
+inline double sat(double value) { return std::clamp(value, 0.0, 1.0); }
+
 }  // namespace limn::test

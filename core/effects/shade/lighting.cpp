@@ -7,6 +7,7 @@
 
 #include "core/effects/shade/guess.h"
 #include "core/effects/shared/screen.h"
+#include "kernels/color/blend.h"
 #include "kernels/color/tones.h"
 #include "kernels/filter/convolve.h"
 #include "kernels/filter/cross_bilateral.h"
@@ -21,17 +22,28 @@ Plane coverage_of(const Stage& stage, const Plane& albedo) {
   const Box& box = stage.canvas();
   const int width = box.width();
   const Depth* depth = stage.scene.depth.get();
-  const Plane surface = by_rows(box, [&](int y, float* out) {
+  Plane surface = by_rows(box, [&](int y, float* out) {
     kernels::find_matte_surface(albedo.row(y), depth != nullptr ? depth->z.row(y) : nullptr, kernels::background_depth,
                                 out, width);
   });
   const Plane bare =
       by_rows(box, [&](int y, float* out) { kernels::scale_and_offset(surface.row(y), -1, 1, out, width); });
   const Plane bare_near = dilate(bare.view(), 1), most_near = dilate(albedo.view(), 1);
-  return by_rows(box, [&](int y, float* out) {
+  Plane coverage = by_rows(box, [&](int y, float* out) {
     kernels::scale_and_offset(bare_near.row(y), -1, 1, out, width);
     kernels::surface_coverage(surface.row(y), out, albedo.row(y), most_near.row(y), out, width);
   });
+  if (depth == nullptr || depth->speckled.empty()) return coverage;
+  // Amid speckle, a pixel's one sample of depth hits the sky by chance, so the share of those around it counts.
+  const kernels::Taps taps = kernels::gaussian_taps(kernels::sigma_of_a_vote);
+  Plane hits = convolve(surface.view(), taps, taps);
+  kernels::for_each_row(box, [&](int y) {
+    float* is_matte = surface.row(y);
+    kernels::find_matte_surface(albedo.row(y), nullptr, 0, is_matte, width);
+    kernels::multiply(hits.row(y), is_matte, 1, hits.row(y), width);
+    kernels::paint({coverage.row(y)}, {{hits.row(y)}}, depth->speckled.row(y), 1, width);
+  });
+  return coverage;
 }
 
 /// The light in the frame's shadows, and where it is fully lit. Each is a mean over a wide range of ranks, which moves
