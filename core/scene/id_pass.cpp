@@ -94,7 +94,7 @@ kernels::Coverage IdPass::coverage(const Box& region, const std::function<Id(Id)
           if (rank.empty()) continue;
           const Run& run = rank.front();
           end = std::min(end, run.x0 > x ? run.x0 : run.x1);
-          const Id id = run.x0 > x || run.id == 0 ? 0 : label_of ? label_of(run.id) : run.id;
+          const Id id = run.x0 > x ? 0 : label_of ? label_of(run.id) : run.id;
           if (id != 0) add_share(shares, {id, run.coverage});
         }
         coverage.set(x, end, y, shares);

@@ -54,7 +54,8 @@ class IdPass {
   Matte matte(const std::set<Id>& ids) const;
   /// The sum of each of those objects' coverage times its weight, over their bounds, in one pass however many they are.
   Plane weighted(const std::map<Id, float>& weights) const;
-  /// Of a part of the canvas. What no object covers has ID 0. `label_of` replaces IDs, as in Coverage::relabelled.
+  /// Of a part of the canvas. What no object covers has ID 0. `label_of` replaces IDs, index 0 too, and
+  /// those that get the same one add up.
   kernels::Coverage coverage(const Box& region, const std::function<Id(Id)>& label_of = {}) const;
   /// Whether any object covers only part of a pixel, as none does in an index pass.
   bool is_anti_aliased() const { return is_anti_aliased_; }

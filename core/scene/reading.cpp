@@ -13,11 +13,6 @@ Scene::Shared<IdPass> shared_pass(const Scene& scene, const IdPass* pass) {
   return found != scene.ids.end() ? *found : pass != nullptr ? scene.materials : nullptr;
 }
 
-/// An opaque, sharp index pass has no strata, visibility or softness, which need the whole frame to be read.
-bool is_sharp_opaque_index(const Scene& scene, const IdPass* pass) {
-  return pass != nullptr && !pass->is_anti_aliased() && !scene.alpha && (!scene.depth || scene.depth->speckled.empty());
-}
-
 /// The most that the planes have, over the first one's box.
 Plane largest(Plane plane, const kernels::View& other) {
   const Box both = intersect(plane.box(), other.box);
@@ -37,6 +32,10 @@ std::optional<Selected> as_objects(const std::vector<Selected>& groups) {
     all.ids.insert(group.ids.begin(), group.ids.end());
   }
   return all;
+}
+
+bool is_sharp_opaque_index(const Scene& scene, const IdPass* pass) {
+  return pass != nullptr && !pass->is_anti_aliased() && !scene.alpha && (!scene.depth || scene.depth->speckled.empty());
 }
 
 Box with_contour_margin(const Box& bounds, const Scene& scene) { return intersect(bounds.grown(4), scene.canvas); }
@@ -85,6 +84,7 @@ Plane reading_view(const Scene& scene, std::string_view name) {
 }
 
 Stratum as_stratum(const Scene& scene, const IdPass& pass, const std::set<Id>& ids) {
+  if (ids.contains(0)) return as_stratum(scene, pass.matte(ids));
   const Box box = with_contour_margin(pass.bounds(ids), scene);
   const Reading reading = read_objects(scene, &pass);
   Stratum shape{nullptr, reading.visibility, reading.softness};

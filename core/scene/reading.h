@@ -10,14 +10,18 @@ using kernels::Detail;
 using kernels::Reading;
 using kernels::Stratum;
 
+/// An opaque, sharp index pass has no strata, visibility or softness, which need the whole frame to be read.
+bool is_sharp_opaque_index(const Scene& scene, const IdPass* pass);
+
 /// A shape's bounds, with the pixels that its contour and the slices through its wires may need.
 Box with_contour_margin(const Box& bounds, const Scene& scene);
 
-/// Of one of the scene's ID passes or, given null, of its depth alone.
+/// Of one of the scene's ID passes or, given null, of its depth alone. It takes index 0 for no object.
 Reading read_objects(const Scene& scene, const IdPass* pass);
 /// The same, but it may lack the strata, which saves reading a sharp, opaque index pass at all.
 Reading read_visibility_and_softness(const Scene& scene, const IdPass* pass);
-/// Its strata around the bounds, with each ID replaced as Coverage::relabelled does. They are not kept.
+/// Its strata around the bounds, with each ID replaced as Coverage::relabelled does. They are not kept. Index 0
+/// is replaced only in a sharp, opaque index pass.
 std::vector<Stratum> read_relabelled(const Scene& scene, const IdPass& pass, const Box& bounds,
                                      const kernels::Coverage::Labels& label_of);
 /// Of a matte, as one object whose ID is 1, around the matte's bounds.

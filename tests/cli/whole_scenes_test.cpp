@@ -191,6 +191,25 @@ TEST_CASE("the outline of hair stays off a lamp in front of it") {
   }
 }
 
+TEST_CASE("index 0 has an outline and a silhouette as any other has, with and without alpha") {
+  const Workspace work;
+  for (const float corner_alpha : {1.0f, 0.0f}) {
+    const auto draw_as = [&](int index, const Words& effect) {
+      TestPart part{ink_frame, rgba({constant(0), constant(0), constant(0),
+                                     [=](int x, int y) { return x + y < 4 ? corner_alpha : 1; }})};
+      part.channels.push_back({"Z", [](int x, int y) { return in_disc(x, y) ? 5.0f : 10.0f; }});
+      part.channels.push_back({"id", [=](int x, int y) { return static_cast<float>(in_disc(x, y) ? index : 3); }});
+      save(work / "in.exr", {part});
+      return alone(work, effect + Words{"in.exr", "--select", std::to_string(index)});
+    };
+    for (const Words& effect : {Words{"outline"}, Words{"ink", "--sources", "silhouette"}}) {
+      const Image zero = draw_as(0, effect);
+      CHECK(zero.sum("A") > 200);
+      CHECK(largest_difference(zero, draw_as(1, effect)) < 1e-3);
+    }
+  }
+}
+
 TEST_CASE("with nothing in front, an outline is the same without occlusion, whatever else it needs depth for") {
   const Workspace work;
   save(work / "in.exr", {halves()});

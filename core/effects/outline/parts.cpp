@@ -48,7 +48,10 @@ std::vector<Stratum> strata_of_mattes(const Stage& stage, const std::vector<Sele
 Parts find_parts(const Stage& stage, const std::vector<Selected>& items) {
   if (items.empty()) return {};
   const IdPass* pass = items.front().pass;
-  const bool of_one_pass = pass != nullptr && std::ranges::count(items, pass, &Selected::pass) == std::ssize(items);
+  const auto is_in_reading = [&](const Selected& item) {
+    return item.pass == pass && (!item.ids.contains(0) || is_sharp_opaque_index(stage.scene, pass));
+  };
+  const bool of_one_pass = pass != nullptr && std::ranges::all_of(items, is_in_reading);
   Parts parts{{}, of_one_pass ? strata_of_objects(stage, *pass, items) : strata_of_mattes(stage, items)};
   for (const Selected& item : items) {
     Color& color = parts.styles.emplace_back(std::any_cast<Style>(item.style)).color;
